@@ -1,0 +1,1 @@
+"""Operations, the two models and their optimisers."""

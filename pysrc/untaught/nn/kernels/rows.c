@@ -1,0 +1,127 @@
+// Operations that work along a row or element by element.
+#include "simd.h"
+
+// Runs the body for each four floats from `j`, with `n` of them real: whole vectors first, then the tail.
+#define EACH_VECTOR(count, ...)                \
+  do {                                         \
+    int j = 0;                                 \
+    for (; j + 4 <= (count); j += 4) {         \
+      const int n = 4;                         \
+      __VA_ARGS__;                             \
+    }                                          \
+    if (j < (count)) {                         \
+      const int n = (count) - j;               \
+      __VA_ARGS__;                             \
+    }                                          \
+  } while (0)
+#define GET(x) load_some((x) + j, n, 0)
+#define PUT(x, value) store_some((x) + j, n, value)
+
+static const float MINUS_INFINITY = -__builtin_inff();
+
+// e^x for x <= 0, as 2^whole times a series in the remainder. Below e^-60 it gives zero, which keeps
+// slow subnormal numbers out of the products that follow.
+INLINE vec exponential(vec x) {
+  vec whole = (vec)wasm_f32x4_nearest((v128_t)(x * 1.44269504f));
+  vec r = x - whole * 0.693359375f + whole * 2.12194440e-4f;
+  vec series = 1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
+  // Adding 2^23 leaves the biased exponent in the low bits of the float.
+  vec power = (vec)wasm_i32x4_shl((v128_t)(whole + (8388608.f + 127)), 23);
+  return (vec)wasm_v128_andnot((v128_t)(series * power), (v128_t)(x < -60.f));
+}
+
+INLINE float largest(const float *x, int width) {
+  vec most = splat(MINUS_INFINITY);
+  EACH_VECTOR(width, most = larger(most, load_some(x + j, n, MINUS_INFINITY)));
+  most = larger(most, __builtin_shufflevector(most, most, 2, 3, 0, 1));
+  return larger(most, __builtin_shufflevector(most, most, 1, 0, 3, 2))[0];
+}
+
+// Writes e^((x - most) * scale) and returns its sum.
+INLINE float grow(const float *x, float *out, int width, float most, float scale) {
+  vec sum = splat(0);
+  EACH_VECTOR(width, vec e = exponential((load_some(x + j, n, MINUS_INFINITY) - most) * scale); sum += e; PUT(out, e));
+  return total(sum);
+}
+
+void softmax_row(const float *x, float *out, int width, float scale) {
+  float share = 1 / grow(x, out, width, largest(x, width), scale);
+  EACH_VECTOR(width, PUT(out, GET(out) * share));
+}
+
+EXPORT void softmax(const float *x, float *out, int rows, int width) {
+  for (int i = 0; i < rows; i++) softmax_row(x + i * width, out + i * width, width, 1);
+}
+
+// ln x for x >= 1: its binary exponent, and the series for artanh on what is left.
+INLINE float logarithm(float x) {
+  int exponent = (__builtin_bit_cast(int, x) >> 23) - 127;
+  double rest = x / __builtin_bit_cast(float, (exponent + 127) << 23);
+  double z = (rest - 1) / (rest + 1), sum = 0;
+  for (int odd = 15; odd > 0; odd -= 2) sum = sum * z * z + 1.0 / odd;
+  return exponent * 0.6931471805599453 + 2 * z * sum;
+}
+
+EXPORT void log_softmax(const float *x, float *out, int rows, int width) {
+  for (int i = 0; i < rows; i++, x += width, out += width) {
+    float most = largest(x, width), log_sum = logarithm(grow(x, out, width, most, 1));
+    EACH_VECTOR(width, PUT(out, GET(x) - most - log_sum));
+  }
+}
+
+float dot(const float *a, const float *b, int count) {
+  vec sum = splat(0);
+  EACH_VECTOR(count, sum += GET(a) * GET(b));
+  return total(sum);
+}
+
+EXPORT void sum_squares(const float *x, float *out, int count) { *out = dot(x, x, count); }
+
+// `out` starts at zero.
+EXPORT void sum_rows(const float *x, float *out, int rows, int width) {
+  for (int i = 0; i < rows; i++, x += width) EACH_VECTOR(width, PUT(out, GET(out) + GET(x)));
+}
+
+EXPORT void relu(const float *x, float *out, int count) { EACH_VECTOR(count, PUT(out, larger(GET(x), splat(0)))); }
+
+EXPORT void relu_backward(const float *d_out, const float *out, float *d_x, int count) {
+  EACH_VECTOR(count, PUT(d_x, (vec)((v128_t)GET(d_out) & (v128_t)(GET(out) > 0.f))));
+}
+
+// Writes x minus its mean, and returns one over its spread.
+INLINE float centre(const float *x, float *out, int width) {
+  vec sum = splat(0), squares = splat(0);
+  EACH_VECTOR(width, sum += GET(x));
+  float mean = total(sum) / width;
+  EACH_VECTOR(width, vec c = load_some(x + j, n, mean) - mean; squares += c * c; PUT(out, c));
+  return 1 / __builtin_sqrtf(total(squares) / width + 1e-5f);
+}
+
+EXPORT void layer_norm(const float *x, const float *gain, const float *bias, float *out, int rows, int width) {
+  for (int i = 0; i < rows; i++, x += width, out += width) {
+    float shrink = centre(x, out, width);
+    EACH_VECTOR(width, PUT(out, GET(out) * shrink * GET(gain) + GET(bias)));
+  }
+}
+
+// `d_gain` and `d_bias` start at zero.
+EXPORT void layer_norm_backward(const float *d_out, const float *x, const float *gain, float *d_x, float *d_gain,
+                                float *d_bias, int rows, int width) {
+  for (int i = 0; i < rows; i++, x += width, d_out += width, d_x += width) {
+    float shrink = centre(x, d_x, width);
+    vec sum = splat(0), sum_along = splat(0);
+    EACH_VECTOR(width, vec d = GET(d_out), standard = GET(d_x) * shrink, d_standard = d * GET(gain);
+                sum += d_standard; sum_along += d_standard * standard;
+                PUT(d_gain, GET(d_gain) + d * standard); PUT(d_bias, GET(d_bias) + d));
+    float mean = total(sum) / width, along = total(sum_along) / width * shrink;
+    EACH_VECTOR(width, PUT(d_x, (GET(d_out) * GET(gain) - mean - GET(d_x) * along) * shrink));
+  }
+}
+
+// `numbers` holds 1 - beta1, 1 - beta2, the rate and epsilon.
+EXPORT void adam_update(float *weight, const float *grad, float *mean, const float *numbers, int count) {
+  float *square = mean + count, fade1 = numbers[0], fade2 = numbers[1], rate = numbers[2], epsilon = numbers[3];
+  EACH_VECTOR(count, vec g = GET(grad), m = GET(mean), s = GET(square);
+              m += fade1 * (g - m); s += fade2 * (g * g - s); PUT(mean, m); PUT(square, s);
+              PUT(weight, GET(weight) - rate * m / ((vec)wasm_f32x4_sqrt((v128_t)s) + epsilon)));
+}

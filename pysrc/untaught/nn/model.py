@@ -1,0 +1,98 @@
+"""What both models share: named weights, and named activations that can be read or replaced."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from untaught.basics import Array, UntaughtError, quoted
+from untaught.nn import ops
+
+Weights: TypeAlias = dict[str, Array]
+Cache: TypeAlias = dict[str, Array]
+Tap: TypeAlias = Callable[[str, Array], Array]
+Hook: TypeAlias = tuple[str, Callable[..., Array | None]]
+
+
+class HookPoint(NamedTuple):
+    name: str
+
+
+class Model(ABC):
+    weights: Weights
+
+    @abstractmethod
+    def forward(self, tokens: Array, tap: Tap) -> Array:
+        """Logits for a batch. Every named activation passes through `tap` on its way."""
+
+    @abstractmethod
+    def backward(self, d_logits: Array, tokens: Array, cache: Cache) -> Weights:
+        """The gradient of the loss with respect to every weight."""
+
+    @property
+    def parameters(self) -> int:
+        return sum(weight.size for weight in self.weights.values())
+
+    def __getattr__(self, name: str) -> Any:
+        """`model.W_E` is short for `model.weights["W_E"]`."""
+        try:
+            return self.__dict__["weights"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def __call__(self, tokens: ArrayLike) -> Array:
+        return self.run_with_hooks(tokens)
+
+    def run_with_hooks(self, tokens: ArrayLike, fwd_hooks: Iterable[Hook] = ()) -> Array:
+        """Call `fn(activation, hook=...)` at each named point. A returned array replaces the activation."""
+        return self._run(tokens, list(fwd_hooks), None)
+
+    def run_with_cache(self, tokens: ArrayLike, fwd_hooks: Iterable[Hook] = ()) -> tuple[Array, Cache]:
+        """The logits, and every activation by name."""
+        cache: Cache = {}
+        return self._run(tokens, list(fwd_hooks), cache), cache
+
+    def gradients(self, tokens: Array, targets: Array) -> tuple[float, Weights]:
+        logits, cache = self.run_with_cache(tokens)
+        loss, d_logits = ops.cross_entropy(logits, targets)
+        return loss, self.backward(d_logits, tokens, cache)
+
+    def _run(self, tokens: ArrayLike, hooks: list[Hook], cache: Cache | None) -> Array:
+        unused = {name for name, _ in hooks}
+
+        def tap(name: str, activation: Array) -> Array:
+            for fn in (fn for wanted, fn in hooks if wanted == name):
+                unused.discard(name)
+                # A copy, so that a hook which writes in place cannot reach back into the weights or cache.
+                own = activation.copy()
+                result = fn(own, hook=HookPoint(name))
+                activation = own if result is None else _shaped_like(own, result, name)
+            if cache is not None:
+                cache[name] = activation
+            return activation
+
+        logits = self.forward(np.atleast_2d(tokens), tap)
+        if unused:
+            raise UntaughtError(f"There is no hook point {quoted(min(unused))}; run_with_cache lists them.")
+        return logits
+
+
+def _shaped_like(activation: Array, replacement: Array, name: str) -> Array:
+    if np.shape(replacement) != activation.shape:
+        raise UntaughtError(f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}.")
+    return np.asarray(replacement, dtype=activation.dtype)
+
+
+def heads_are_columns(name: str) -> bool:
+    return name.endswith(("W_Q", "W_K", "W_V"))
+
+
+def to_matrix(name: str, weight: Array) -> Array:
+    """A weight laid flat: Q, K and V with their heads side by side, O with its heads stacked."""
+    return ops.join_heads(weight) if heads_are_columns(name) else ops.rows(weight)
+
+
+def from_matrix(name: str, matrix: Array, shape: tuple[int, ...]) -> Array:
+    return ops.split_heads(matrix, shape[0]) if heads_are_columns(name) else matrix.reshape(shape)

@@ -1,0 +1,164 @@
+"""The operations a Transformer is made of, each with its backward pass directly beneath it.
+
+A backward function takes `d_out`, the gradient of the loss with respect to the forward function's
+result, and returns the gradients with respect to its inputs.
+"""
+
+import math
+
+import numpy as np
+
+from untaught.basics import Array
+from untaught.nn.seam import has_kernel
+
+NORM_EPSILON = 1e-5
+UNSCORED = -1  # a target that counts for nothing in the loss
+
+
+@has_kernel
+def matmul(a: Array, b: Array, bias: Array | None = None, /) -> Array:
+    """(rows, inner) @ (inner, columns), plus a bias for each column."""
+    return a @ b if bias is None else a @ b + bias
+
+
+@has_kernel
+def sum_rows(x: Array, /) -> Array:
+    return x.sum(axis=0)
+
+
+@has_kernel
+def sum_squares(x: Array, /) -> float:
+    return float(np.square(x).sum())
+
+
+def rows(x: Array) -> Array:
+    """Every vector in a batch, one a row."""
+    return x.reshape(-1, x.shape[-1])
+
+
+def linear(x: Array, weight: Array, bias: Array | None = None) -> Array:
+    return matmul(rows(x), weight, bias).reshape(*x.shape[:-1], -1)
+
+
+def linear_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
+    return linear(d_out, weight.T), matmul(rows(x).T, rows(d_out))
+
+
+def bias_backward(d_out: Array) -> Array:
+    return sum_rows(rows(d_out))
+
+
+def join_heads(weight: Array) -> Array:
+    """(head, d_model, d_head) as one (d_model, head * d_head) matrix, the heads side by side."""
+    return weight.transpose(1, 0, 2).reshape(weight.shape[1], -1)
+
+
+def split_heads(matrix: Array, heads: int) -> Array:
+    return np.ascontiguousarray(matrix.reshape(len(matrix), heads, -1).transpose(1, 0, 2))
+
+
+def project(x: Array, weight: Array) -> Array:
+    """Each head's view of x: (..., d_model) to (..., head, d_head)."""
+    return linear(x, join_heads(weight)).reshape(*x.shape[:-1], len(weight), -1)
+
+
+def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
+    d_x, d_joined = linear_backward(d_out.reshape(*x.shape[:-1], -1), x, join_heads(weight))
+    return d_x, split_heads(d_joined, len(weight))
+
+
+def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:
+    """For `table[indices]`: each row collects the gradient from everywhere it was used."""
+    used, which = np.unique(indices.ravel(), return_inverse=True)
+    uses = (which == np.arange(len(used))[:, None]).astype(d_out.dtype)  # (used row, place)
+    d_table = np.zeros_like(table)
+    d_table[used] = matmul(uses, rows(d_out))
+    return d_table
+
+
+@has_kernel
+def relu(x: Array, /) -> Array:
+    return np.maximum(x, 0)
+
+
+@has_kernel
+def relu_backward(d_out: Array, out: Array, /) -> Array:
+    return d_out * (out > 0)
+
+
+def _standardise(x: Array) -> tuple[Array, Array]:
+    centred = x - x.mean(axis=-1, keepdims=True)
+    spread = np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + NORM_EPSILON)
+    return centred / spread, spread
+
+
+@has_kernel
+def layer_norm(x: Array, gain: Array, bias: Array, /) -> Array:
+    return _standardise(x)[0] * gain + bias
+
+
+@has_kernel
+def layer_norm_backward(d_out: Array, x: Array, gain: Array, /) -> tuple[Array, Array, Array]:
+    standard, spread = _standardise(x)
+    d_standard = d_out * gain
+    along = (d_standard * standard).mean(axis=-1, keepdims=True)
+    d_x = (d_standard - d_standard.mean(axis=-1, keepdims=True) - standard * along) / spread
+    return d_x, rows(d_out * standard).sum(axis=0), rows(d_out).sum(axis=0)
+
+
+@has_kernel
+def softmax(x: Array, /) -> Array:
+    """Scores to shares that add up to 1, along the last axis."""
+    grown = np.exp(x - x.max(axis=-1, keepdims=True))
+    return grown / grown.sum(axis=-1, keepdims=True)
+
+
+def softmax_backward(d_out: Array, out: Array) -> Array:
+    return out * (d_out - (d_out * out).sum(axis=-1, keepdims=True))
+
+
+@has_kernel
+def log_softmax(x: Array, /) -> Array:
+    shifted = x - x.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def _swap(x: Array) -> Array:
+    """Between (batch, pos, head, d_head) and (batch, head, pos, d_head)."""
+    return x.swapaxes(1, 2)
+
+
+@has_kernel
+def causal_pattern(q: Array, k: Array, /) -> Array:
+    """softmax(QKᵀ/√d), with each position blind to later ones: (batch, head, query, key)."""
+    scores = _swap(q) @ _swap(k).mT / math.sqrt(q.shape[-1])
+    return softmax(np.where(np.tri(q.shape[1], dtype=bool), scores, -np.inf))
+
+
+@has_kernel
+def causal_pattern_backward(d_out: Array, q: Array, k: Array, pattern: Array, /) -> tuple[Array, Array]:
+    d_scores = softmax_backward(d_out, pattern) / math.sqrt(q.shape[-1])
+    return _swap(d_scores @ _swap(k)), _swap(d_scores.mT @ _swap(q))
+
+
+@has_kernel
+def mix_values(pattern: Array, v: Array, /) -> Array:
+    """The values, averaged by the attention each receives: (batch, pos, head, d_head)."""
+    return _swap(pattern @ _swap(v))
+
+
+@has_kernel
+def mix_values_backward(d_out: Array, pattern: Array, v: Array, /) -> tuple[Array, Array]:
+    return _swap(d_out) @ _swap(v).mT, _swap(pattern.mT @ _swap(d_out))
+
+
+def cross_entropy(logits: Array, targets: Array) -> tuple[float, Array]:
+    """The mean surprise at the targets, in nats, and its gradient with respect to the logits."""
+    flat, wanted = rows(logits), targets.ravel()
+    scored = np.flatnonzero(wanted != UNSCORED)
+    loss = -float(log_softmax(flat)[scored, wanted[scored]].mean())
+    d_logits = softmax(flat)
+    d_logits[scored, wanted[scored]] -= 1
+    d_logits[wanted == UNSCORED] = 0
+    d_logits /= len(scored)
+    return loss, d_logits.reshape(logits.shape)

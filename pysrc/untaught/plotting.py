@@ -1,0 +1,84 @@
+"""A small line chart in SVG, for notebooks. It needs no plotting library, so it works under Pyodide too."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from untaught.basics import UntaughtError
+
+_COLOURS = ("#0067a5", "#b84a00", "#00785a", "#a3477c", "#555555")
+_DASHES = ("none", "7 4", "2 3", "9 3 2 3")
+_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 280, 52, 500, 36, 236
+
+
+@dataclass(frozen=True, repr=False)
+class Plot:
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return "<Plot>"
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Round numbers that span the range."""
+    rough = (high - low or 1) / 5
+    power = 10.0 ** math.floor(math.log10(rough))
+    gap = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    first = math.floor(low / gap)
+    return [i * gap for i in range(first, max(math.ceil(high / gap - 1e-9), first + 1) + 1)]
+
+
+def _text(x: float, y: float, content: str, anchor: str, colour: str = "#444") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" fill="{colour}">{escape(content)}</text>'
+
+
+def _marks(lines: dict[str, list[tuple[float, float]]], xlabel: str) -> Iterator[str]:
+    xs, ys = (_ticks(min(values), max(values)) for values in zip(*sum(lines.values(), []), strict=True))
+
+    def across(x: float) -> float:
+        return _LEFT + (x - xs[0]) / (xs[-1] - xs[0]) * (_RIGHT - _LEFT)
+
+    def up(y: float) -> float:
+        return _BOTTOM - (y - ys[0]) / (ys[-1] - ys[0]) * (_BOTTOM - _TOP)
+
+    for y in ys:
+        yield f'<path d="M{_LEFT} {up(y):.1f}H{_RIGHT}" stroke="#e3e3e3"/>'
+        yield _text(_LEFT - 6, up(y) + 4, f"{y:g}", "end")
+    yield from (_text(across(x), _BOTTOM + 17, f"{x:g}", "middle") for x in xs)
+    yield _text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, xlabel, "middle")
+    label_at = float(_LEFT)
+    for index, (name, points) in enumerate(lines.items()):
+        colour = _COLOURS[index % len(_COLOURS)]
+        pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{_DASHES[index % len(_DASHES)]}"'
+        yield f'<polyline points="{" ".join(f"{across(x):.1f},{up(y):.1f}" for x, y in points)}" {pen}/>'
+        yield f'<path d="M{label_at} 14h22" {pen}/>' + _text(label_at + 26, 18, name, "start", colour)
+        label_at += 42 + 7 * len(name)
+
+
+def plot(curves: Mapping[str, Sequence[float]], x: Sequence[float] | None = None, xlabel: str = "") -> Plot:
+    """One line for each named sequence of numbers. Jupyter and the Python page show the result."""
+    lines = {
+        str(name): [(float(at), float(y)) for at, y in zip(range(len(ys)) if x is None else x, ys, strict=True) if math.isfinite(y)]
+        for name, ys in curves.items()
+    }
+    if not any(lines.values()):
+        raise UntaughtError("There is nothing to plot: give at least one curve with a finite value.")
+    return Plot(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
+        f'font-family="sans-serif" font-size="13" role="img" aria-label="{escape(", ".join(lines))}">'
+        f'<rect width="100%" height="100%" fill="white"/>{"".join(_marks(lines, xlabel))}</svg>'
+    )
+
+
+def number(value: float | None) -> str:
+    return "none" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+
+
+def summary(title: str, metrics: Mapping[str, Any], curves: Plot) -> str:
+    rows = "".join(f"<tr><th>{escape(name)}</th><td>{number(value)}</td></tr>" for name, value in metrics.items())
+    return f"<div><strong>{escape(title)}</strong><br>{curves.svg}<table>{rows}</table></div>"

@@ -1,0 +1,1 @@
+"""Recipes, the resumable run, and the file that holds one."""

@@ -1,0 +1,41 @@
+"""How the Transformer is started and trained."""
+
+from dataclasses import dataclass
+
+from untaught.nn.optim import Adam, Muon, Rule
+
+WARM_UP, COOL_DOWN = 0.05, 0.4  # shares of a lap
+LATER_LAPS = 0.25  # training on past the end runs at this share of the rates
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: int
+    batch_size: int
+    rate: float  # Adam's
+    beta1: float
+    embed_rate_gain: float = 1
+    muon_rate_gain: float = 0  # 0 leaves the attention matrices to Adam too
+    embed_std: float = 0.2
+    embed_gain: float = 2.5
+    query_key_gain: float = 1
+    layers: int = 2
+    heads: int = 4
+    width: int = 64
+
+    def rule_for(self, weight: str) -> Rule:
+        if self.muon_rate_gain and ".attn." in weight:
+            return Muon(self.rate * self.muon_rate_gain)
+        return Adam(self.rate * (self.embed_rate_gain if weight == "W_E" else 1), self.beta1, 0.95)
+
+    def rate_scale(self, step: int) -> float:
+        """Rise, hold, then fall in a straight line to zero at the end of the lap."""
+        lap, within = divmod(step, self.steps)
+        rising, falling = (within + 1) / (WARM_UP * self.steps), (self.steps - within) / (COOL_DOWN * self.steps)
+        return min(1.0, rising, falling) * (LATER_LAPS if lap else 1)
+
+
+MUON = Recipe(steps=400, batch_size=8, rate=0.001, beta1=0.3, embed_rate_gain=4, muon_rate_gain=25, query_key_gain=0.3)
+ADAM = Recipe(steps=1600, batch_size=4, rate=0.002, beta1=0.5)
+# Embeddings this faint are drowned by the position signal, so the model learns by position.
+CLOCKWORK = Recipe(steps=300, batch_size=1, rate=0.002, beta1=0.5, embed_std=0.02, embed_gain=1)

@@ -1,0 +1,150 @@
+"""Calling games: whoever was just named calls the next name, by the odds in a table.
+
+A round reads `<BOS> Pietro chiama Paolo <SEP> Paolo chiama 4 <SEP> … <EOS>`, four tokens a call.
+"""
+
+import json
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from untaught.basics import Array, Metrics, UntaughtError, quoted
+from untaught.worlds.vocabulary import BOS, EOS, PAD, SEP, Vocabulary
+
+VERB = "chiama"
+MOST_PLAYERS, MOST_CALLS, LONGEST_NAME = 16, 24, 24
+
+# Positions in a round. The guess made at one position is about the next.
+CALLERS = slice(1, None, 4)
+VERBS = slice(2, None, 4)
+CALLEES = slice(3, None, 4)
+CHOICES = slice(6, None, 4)  # every `chiama` but the first, whose call is fixed
+CHOOSERS = slice(5, None, 4)  # the caller at each of those
+COPIES = slice(4, None, 4)  # each `<SEP>`, where the last name has to be repeated
+
+
+class CallingGame:
+    """`table[a][b]` is how often player a calls player b; each row is scaled to add up to 1.
+
+    `allowed[a][b]` says whether that call obeys the rule. By default, every call that happens does.
+    """
+
+    def __init__(self, players: Sequence[str], calls: int, table: ArrayLike, allowed: ArrayLike | None = None) -> None:
+        self.players = _checked_names(players)
+        if isinstance(calls, bool) or not isinstance(calls, int) or not 2 <= calls <= MOST_CALLS:
+            raise UntaughtError(f"A round has from 2 to {MOST_CALLS} calls, not {quoted(calls)}.")
+        self.calls = calls
+        self.odds = _checked_table(table, self.players)
+        self.table = self.odds / self.odds.sum(axis=1, keepdims=True)
+        self.allowed = self.odds > 0 if allowed is None else _checked_table(allowed, self.players) > 0
+        self.vocabulary = Vocabulary((*self.players, VERB, BOS, SEP, EOS, PAD))
+        self.first_callee = int(np.where(self.allowed[0], self.table[0], -1).argmax())
+
+    def to_json(self) -> str:
+        tables = {"table": self.odds.tolist(), "allowed": self.allowed.astype(int).tolist()}
+        return json.dumps({"players": self.players, "calls": self.calls, **tables}, ensure_ascii=False)
+
+    def rounds_from(self, callees: Array) -> Array:
+        """Write out rounds, given who is named at each call: (round, call) to (round, token)."""
+        rounds = np.full((len(callees), 4 * self.calls + 1), self.vocabulary[SEP], np.int16)
+        rounds[:, [0, 1, -1]] = self.vocabulary[BOS], 0, self.vocabulary[EOS]
+        rounds[:, VERBS] = self.vocabulary[VERB]
+        rounds[:, CALLEES] = callees
+        rounds[:, CHOOSERS] = callees[:, :-1]
+        return rounds
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        draws = rng.random((count, self.calls - 1))
+        thresholds = self.table.cumsum(axis=1)
+        thresholds /= thresholds[:, -1:]
+        callees = np.full((count, self.calls), self.first_callee)
+        for call in range(1, self.calls):
+            callees[:, call] = (thresholds[callees[:, call - 1]] <= draws[:, call - 1, None]).sum(axis=1)
+        return self.rounds_from(callees)
+
+    def write(self, rounds: Array) -> str:
+        return "".join(" ".join(self.vocabulary.decode(tokens)) + "\n" for tokens in rounds.tolist())
+
+    @property
+    def choice_entropy(self) -> Array:
+        """How uncertain each player's call is, in nats."""
+        return (self.table * np.log(1 / np.where(self.table > 0, self.table, 1))).sum(axis=1)
+
+    @property
+    def floor(self) -> float:
+        """The loss of a player who knows the tables: the world's own entropy, in nats a token."""
+        speaker, entropy = np.eye(len(self.players))[self.first_callee], 0.0
+        for _ in range(self.calls - 1):
+            entropy += float(speaker @ self.choice_entropy)
+            speaker = speaker @ self.table
+        return entropy / (4 * self.calls)
+
+    def score(self, rounds: Array, log_probs: Array) -> Metrics:
+        """Judge the guesses made at every position of some rounds but the last: (round, position, vocab)."""
+        names, choosers = len(self.players), rounds[:, CHOOSERS]
+        surprise = -np.take_along_axis(log_probs, rounds[:, 1:, None], axis=2)[..., 0].astype(float)
+        guesses = log_probs.argmax(axis=2)
+        right = guesses == rounds[:, 1:]
+        forced = np.ones(surprise.shape[1], bool)
+        forced[CHOICES] = False
+
+        at_choices = log_probs[:, CHOICES, :names].astype(float)
+        choice_gap = -(self.table[choosers] * at_choices).sum(axis=2) - self.choice_entropy[choosers]
+        permitted = np.zeros((names, len(self.vocabulary)), bool)
+        permitted[:, :names] = self.allowed
+        return {
+            "val_loss": float(surprise.mean()),
+            "kl_gap": float((surprise[:, forced].sum() + choice_gap.sum()) / surprise.size),
+            "rule_accuracy": float(permitted[rounds[:, CALLERS], guesses[:, VERBS]].mean()),
+            "self_call_rate": float((guesses[:, CHOICES] == choosers).mean()),
+            "caller_probability": float(np.exp(np.take_along_axis(at_choices, choosers[..., None], axis=2)).mean()),
+            "copy_accuracy": float(right[:, COPIES].mean()),
+            "forced_accuracy": float(right[:, forced].mean()),
+        }
+
+
+def _checked_names(players: Sequence[str]) -> tuple[str, ...]:
+    if not isinstance(players, list | tuple) or not 2 <= len(players) <= MOST_PLAYERS:
+        raise UntaughtError(f"A game needs a list of 2 to {MOST_PLAYERS} players.")
+    names = tuple(unicodedata.normalize("NFC", " ".join(str(name).split())) for name in players)
+    for seat, name in enumerate(names):
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise UntaughtError(f"Player {seat + 1} needs a name of 1 to {LONGEST_NAME} characters.")
+        if name in names[:seat]:
+            raise UntaughtError(f"Two players are called {quoted(name)}. Give each a different name.")
+        if name in (VERB, BOS, SEP, EOS, PAD):
+            raise UntaughtError(f"{quoted(name)} is one of the game’s own words. Choose another name.")
+    return names
+
+
+def _checked_table(table: ArrayLike, players: tuple[str, ...]) -> Array:
+    size = len(players)
+    try:
+        odds = np.array(table, float)
+    except (TypeError, ValueError, OverflowError):
+        odds = np.empty(0)
+    if odds.shape != (size, size):
+        raise UntaughtError(f"The table needs {size} rows of {size} numbers: a row and a column for each player.")
+    for name, row in zip(players, odds, strict=True):
+        if not ((row >= 0) & (row <= 1e12)).all():
+            raise UntaughtError(f"The row for {quoted(name)} has an entry that is negative, huge or not a number.")
+        if not row.any():
+            raise UntaughtError(f"{quoted(name)} has nobody to call, so a round could not go on. Allow one call at least.")
+    return odds
+
+
+def _seats(count: int) -> list[str]:
+    return ["Pietro", "Paolo", *map(str, range(1, count - 1))]
+
+
+def clockwork() -> CallingGame:
+    """Five players, and each calls the next in the circle."""
+    return CallingGame(_seats(5), 5, np.roll(np.eye(5), 1, axis=1))
+
+
+def dice(noise: float = 0.0) -> CallingGame:
+    """Ten players, and each calls anyone else. With probability `noise` they break the rule."""
+    others = 1 - np.eye(10)
+    return CallingGame(_seats(10), 12, others * (1 - noise) / 9 + np.eye(10) * noise, allowed=others)

@@ -1,0 +1,179 @@
+"""Turn what someone pasted or saved into a world: a game, sentences, or minimal pairs."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from untaught.basics import UntaughtError, quoted
+from untaught.worlds.calling import CallingGame
+from untaught.worlds.text import END, MARKERS, START, Pair, Sentence, TextWorld, words_of
+
+MOST_BYTES = 16_000_000
+MOST_LINES = 200_000
+MOST_TOKENS = 128
+MOST_WORDS = 8_000
+MOST_GROUPS = 12
+FEWEST_SENTENCES = 5
+LONGEST_WORD = 200
+HEADER_WITHIN = 20  # non-blank lines; those above it are a title
+
+_SEPARATORS = ("\t", ",", ";", "|")
+_COLUMNS = {"good": "good", "sentence_good": "good", "bad": "bad", "sentence_bad": "bad", "group": "group", "uid": "group"}
+
+
+class _Row(NamedTuple):
+    line: int
+    good: Any
+    bad: Any
+    group: Any
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise UntaughtError(f"That is more than the limit of {MOST_BYTES // 10**6} MB. Use a part of it.")
+
+
+def read_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return decode(file.read(MOST_BYTES + 1), path.name)
+
+
+def decode(content: bytes, name: str) -> str:
+    """The text of a file. A file named as a table has to be one."""
+    check_size(len(content))
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UntaughtError(f"Line {line} is not UTF-8 text. Save the file as UTF-8 and try again.") from None
+    if not text.strip():
+        raise UntaughtError("There is nothing in that. Give sentences, one a line, or a table of pairs.")
+    if name.lower().endswith((".csv", ".tsv")) and _find_header(_lines(text)) is None:
+        raise UntaughtError(
+            f"The first {HEADER_WITHIN} lines have no header with columns “good” and “bad”. "
+            "Add one, or save plain sentences as a .txt file."
+        )
+    return text
+
+
+@lru_cache(maxsize=1)
+def read_world(text: str) -> CallingGame | TextWorld:
+    check_size(len(text))
+    lines = _lines(text)
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if first.startswith("{") and '"players"' in text[:2000]:
+        return _game("".join(lines))
+    if any(line.lstrip().startswith('{"') for line in islice(filter(str.strip, lines), HEADER_WITHIN)):
+        return _pairs(_json_rows(lines))
+    if header := _find_header(lines):
+        return _pairs(_table_rows(lines, *header))
+    encoder = _Encoder()
+    return encoder.world([encoder.encode(line, n) for n, line in enumerate(lines, 1) if line.strip()], [])
+
+
+def _lines(text: str) -> list[str]:
+    if "\0" in text:
+        raise UntaughtError("This is not plain UTF-8 text. Save it as UTF-8 text, CSV or TSV and try again.")
+    lines = list(islice(io.StringIO(text.removeprefix("\ufeff"), newline=None), MOST_LINES + 1))
+    if len(lines) > MOST_LINES:
+        raise UntaughtError(f"That is more than the limit of {MOST_LINES:,} lines. Use a part of it.")
+    return lines
+
+
+def _json_object(text: str, line: int) -> dict[str, Any]:
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UntaughtError(f"Line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON.") from None
+    if not isinstance(fields, dict):
+        raise UntaughtError(f"Line {line} should be a JSON object.")
+    return {key.strip().lower(): value for key, value in fields.items()}
+
+
+def _game(text: str) -> CallingGame:
+    fields = _json_object(text, 1)
+    if missing := [key for key in ("players", "calls", "table") if key not in fields]:
+        raise UntaughtError(f"A game needs “players”, “calls” and “table”; {quoted(missing[0])} is missing.")
+    return CallingGame(fields["players"], fields["calls"], fields["table"], fields.get("allowed"))
+
+
+def _json_rows(lines: list[str]) -> Iterator[_Row]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            fields = {_COLUMNS.get(key): value for key, value in _json_object(line.strip(), number).items()}
+            yield _Row(number, fields.get("good"), fields.get("bad"), fields.get("group"))
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str | None]] | None:
+    """The index of the header line, its separator, and what each of its columns holds."""
+    filled = ((index, line) for index, line in enumerate(lines) if line.strip(" \n" + "".join(_SEPARATORS)))
+    for index, line in islice(filled, HEADER_WITHIN):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            columns = [_COLUMNS.get("_".join(cell.lower().split())) for cell in cells]
+            if "good" in columns and "bad" in columns:
+                if columns.count("good") > 1 or columns.count("bad") > 1:
+                    raise UntaughtError(f"The header on line {index + 1} names “good” or “bad” twice. Keep one of each.")
+                return index, separator, columns
+    return None
+
+
+def _table_rows(lines: list[str], header: int, separator: str, columns: list[str | None]) -> Iterator[_Row]:
+    reader = csv.reader(lines[header + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
+    number = header + 2
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(columns) :]):
+                raise UntaughtError(
+                    f"Line {number} has more cells than the header. Put quotes around a sentence that contains {separator!r}."
+                )
+            fields = dict(zip(columns, cells, strict=False))
+            repeats_header = fields.get("good", "").strip().lower() in _COLUMNS and fields.get("bad", "").strip().lower() in _COLUMNS
+            if any(cell.strip() for cell in cells) and not repeats_header:
+                yield _Row(number, fields.get("good"), fields.get("bad"), fields.get("group"))
+            number = header + 2 + reader.line_num
+    except csv.Error:
+        raise UntaughtError(f"Line {number} has a stray quotation mark or an overlong cell. Write a quote inside a cell twice.") from None
+
+
+def _pairs(rows: Iterable[_Row]) -> TextWorld:
+    encoder, pairs = _Encoder(), []
+    groups: dict[str, str] = {}  # each spelt as it first appears
+    for row in rows:
+        for column, cell in (("good", row.good), ("bad", row.bad)):
+            if not isinstance(cell, str) or not cell.strip():
+                raise UntaughtError(f"Line {row.line} has no “{column}” sentence. Fill it in or remove the line.")
+        label = " ".join(str(row.group or "").split())[:LONGEST_WORD] or "pairs"
+        group = groups.setdefault(" ".join(words_of(label)), label)
+        if len(groups) > MOST_GROUPS:
+            raise UntaughtError(f"Line {row.line} starts a group too many: the limit is {MOST_GROUPS}. Merge some.")
+        pairs.append(Pair(encoder.encode(row.good, row.line), encoder.encode(row.bad, row.line), group))
+    return encoder.world([pair.good for pair in pairs], pairs)
+
+
+class _Encoder:
+    """Numbers the words in the order they appear, and holds each line to the limits."""
+
+    def __init__(self) -> None:
+        self.ids = {marker: index for index, marker in enumerate(MARKERS)}
+
+    def encode(self, text: str, line: int) -> Sentence:
+        words, ids = words_of(text), self.ids
+        if len(words) > MOST_TOKENS:
+            raise UntaughtError(f"Line {line} has {len(words):,} tokens; the limit is {MOST_TOKENS}. Put one sentence on a line.")
+        if len(text) > LONGEST_WORD and max(map(len, words)) > LONGEST_WORD:
+            raise UntaughtError(f"Line {line} has a word of over {LONGEST_WORD} characters. Shorten or remove it.")
+        sentence = (START, *[ids.setdefault(word, len(ids)) for word in words], END)
+        if len(ids) - len(MARKERS) > MOST_WORDS:
+            raise UntaughtError(f"Line {line} goes past the limit of {MOST_WORDS:,} different words. Use the lines before it.")
+        return sentence
+
+    def world(self, sentences: list[Sentence], pairs: list[Pair]) -> TextWorld:
+        if (count := len(set(sentences))) < FEWEST_SENTENCES:
+            raise UntaughtError(f"That has {count} different sentences. Give at least {FEWEST_SENTENCES}, one a line.")
+        return TextWorld(list(self.ids), sentences, pairs)
