@@ -118,11 +118,12 @@ class TextExperiment(LanguageExperiment):
         scores = {"val_loss": loss, "baseline_loss": baseline_loss, "perplexity": _perplexity(loss), "held_out": len(sentences)}
         if pairs:
             bad = self.sentence_log_probs([pair.bad for pair in pairs], hooks)
-            scores |= self._accuracies("pair_accuracy", pairs, good > bad)
-            scores |= self._accuracies("baseline_pair_accuracy", pairs, self._baseline[sample] > self._baseline_bad[sample])
+            scores |= self._accuracies("pair_accuracy", pairs, good - bad)
+            scores |= self._accuracies("baseline_pair_accuracy", pairs, self._baseline[sample] - self._baseline_bad[sample])
         return scores
 
-    def _accuracies(self, name: str, pairs: list[Pair], wins: Array) -> Metrics:
+    def _accuracies(self, name: str, pairs: list[Pair], margins: Array) -> Metrics:
+        wins = np.heaviside(margins, 0.5)  # a tie is a coin toss
         by_group = {f"{name}:{group}": wins[[pair.group == group for pair in pairs]] for group in self.world.groups}
         return {label: float(won.mean()) for label, won in {name: wins, **by_group}.items()}
 

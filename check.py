@@ -1,0 +1,42 @@
+"""Run the tests (arguments go to pytest), `--lint` for linters and type checkers, or `--bench`."""
+
+import os
+import shutil
+import sys
+
+from bootstrap import ROOT, prepare, run
+
+
+def install_node_tools() -> str:
+    npm = shutil.which("npm") or sys.exit("npm was not found. Install Node.js 20 or newer, which includes it.")
+    installed = ROOT / "node_modules/.package-lock.json"
+    fresh = installed.exists() and installed.stat().st_mtime >= (ROOT / "package-lock.json").stat().st_mtime
+    if not fresh and run(npm, "ci", "--no-audit", "--no-fund"):
+        sys.exit("npm could not install the checking tools. Check the network and try again.")
+    return npm
+
+
+def install_chromium(python: str) -> None:
+    if shutil.which("chromium"):
+        return
+    if shutil.which("apt-get") and os.geteuid() == 0 and not run("apt-get", "update", "-qq"):
+        run("apt-get", "install", "-qq", "--yes", "chromium")
+    if not shutil.which("chromium") and run(python, "-m", "playwright", "install", "chromium"):
+        sys.exit("Chromium could not be installed. Put a `chromium` on PATH and try again.")
+
+
+def main(arguments: list[str]) -> int:
+    os.chdir(ROOT)
+    python, npm = prepare("[dev]"), install_node_tools()
+    if arguments == ["--lint"]:
+        checks = ["ruff check", "ruff format --check", "mypy", "lint-imports"]
+        failures = [run(python.with_name(tool), *rest) for tool, *rest in map(str.split, checks)]
+        return int(any([*failures, run(npm, "run", "--silent", "lint"), run(npm, "run", "--silent", "types")]))
+    install_chromium(str(python))
+    if arguments[:1] == ["--bench"]:
+        return run(python, "-m", "tests.bench", *arguments[1:])
+    return run(python, "-m", "pytest", *arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,5 @@
+import sys
+
+from untaught.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""What the worker calls: commands in, plain data out."""

@@ -1,0 +1,94 @@
+"""Figures for the agreement model."""
+
+import copy
+import math
+from typing import cast
+
+import numpy as np
+
+from untaught.basics import Array, Json
+from untaught.nn import ops
+from untaught.nn.model import Cache
+from untaught.probes import noun_influence
+from untaught.training.demos.agreement import AgreementExperiment
+from untaught.training.experiment import stream
+from untaught.training.run import Run
+from untaught.worlds.agreement import ARE, GAP, IS, VOCABULARY, is_plural
+
+FIRST_SENTENCE = "the key near the old cabinets"
+
+
+def _read(run: Run, text: str, draw: int, moment: int | None) -> tuple[Array, Array, Cache]:
+    """The sentence on show (typed, or drawn at random), run through the model as it is or as it was."""
+    if draw and not text:
+        tokens = run.world.sample(stream(run.settings["seed"], "display", draw), 1).tokens[0]
+        tokens = tokens[: (tokens == GAP).argmax() + 1]
+    else:
+        tokens = run.world.read(text or FIRST_SENTENCE)
+    model = copy.copy(run.model)
+    if moment is not None:
+        model.weights = run.state.past_weights[min(moment, len(run.state.past_weights) - 1)]
+    logits, cache = model.run_with_cache(tokens)
+    return tokens, ops.softmax(logits)[0], cache
+
+
+def _verbs(probs: Array) -> Json:
+    return {"is": probs[IS], "are": probs[ARE], "other": np.delete(probs, [IS, ARE]).sum()}
+
+
+def sentence(run: Run, text: str = "", draw: int = 0, moment: int | None = None) -> Json:
+    tokens, probs, cache = _read(run, text, draw, moment)
+    subject, near = run.world.roles(tokens)
+    plural, attention = is_plural(tokens), cache["blocks.0.attn.hook_pattern"][0]
+    return {
+        "words": VOCABULARY.decode(tokens),
+        "subject": subject,
+        "near": near,
+        "answer": None if subject is None else "are" if plural[subject] else "is",
+        "trap": subject is not None and near is not None and plural[subject] != plural[near],
+        "heads": attention,
+        "mean": attention.mean(axis=0),
+        "guess": VOCABULARY.words[probs.argmax()],
+        "probs": _verbs(probs),
+    }
+
+
+def worked(run: Run, text: str = "", draw: int = 0, moment: int | None = None) -> Json:
+    """Every number in softmax(QKᵀ/√d)V, for the first head."""
+    tokens, probs, cache = _read(run, text, draw, moment)
+    attn = {name.removeprefix("blocks.0.attn.hook_"): values[0] for name, values in cache.items()}
+    scores = attn["attn_scores"][0]
+    return {
+        "words": VOCABULARY.decode(tokens),
+        "heads": len(attn["q"]),
+        "query": attn["q"][0],
+        "keys": attn["k"][:, 0],
+        "products": scores * math.sqrt(run.model.cfg.d_head),
+        "scores": scores,
+        "shares": attn["pattern"][0],
+        "values": attn["v"][:, 0],
+        "mix": attn["z"][0],
+        "probs": _verbs(probs),
+    }
+
+
+def seams(run: Run) -> Json:
+    experiment = cast(AgreementExperiment, run.experiment)
+    accuracy = {
+        f"{order} {kind}": experiment.score(experiment.test_set(trap, fronted))[0]
+        for fronted, order in enumerate(("usual", "fronted"))
+        for trap, kind in enumerate(("ordinary", "trap"))
+    }
+    influence = noun_influence(experiment.model, experiment.traps)
+    if min(accuracy["usual ordinary"], accuracy["usual trap"]) < 0.95:
+        order = "This model has not mastered the usual word order, so the fronted test says little so far."
+    elif min(accuracy.values()) >= 0.95:
+        order = "This model finds the subject in either word order."
+    else:
+        worst = min(accuracy["fronted ordinary"], accuracy["fronted trap"])
+        order = f"This model handles the usual order but falls to {worst:.0%} when the phrase is fronted: it has not found the subject wherever it stands."
+    if max(influence["subject_influence"], influence["near_influence"]) < 0.2:
+        arcs = "Neither noun moves this model’s answer much so far, so the arcs have little to point at."
+    else:
+        arcs = f"In {influence['arcs_tell']:.0%} of trap sentences, this model’s heaviest arc lands on the noun that its answer depends on more."
+    return {"accuracy": accuracy, "influence": influence, "order": order, "arcs": arcs}

@@ -1,0 +1,68 @@
+"""Figures about a calling game and how the model plays it."""
+
+from typing import cast
+
+import numpy as np
+
+from untaught.basics import Json
+from untaught.probes.prompts import swap_caller
+from untaught.training.experiment import stream
+from untaught.training.language import CallingExperiment
+from untaught.training.run import Run
+from untaught.worlds.calling import dice
+from untaught.worlds.formulas import rebuild_corpus
+
+CORPUS_PAGE = 40
+
+
+def _experiment(run: Run) -> CallingExperiment:
+    return cast(CallingExperiment, run.experiment)
+
+
+def circle(run: Run) -> Json:
+    return {"players": run.world.players, "table": run.world.table, "round": run.world.write(_experiment(run).corpus[:1])}
+
+
+def baselines(run: Run) -> Json:
+    losses = _experiment(run).ngram_losses
+    return {"unigram": losses[1], "bigram": losses[2], "trigram": losses[3]}
+
+
+def corpus(run: Run, first: int = 0) -> Json:
+    rounds = _experiment(run).corpus
+    return {"first": first, "total": len(rounds), "lines": run.world.write(rounds[first : first + CORPUS_PAGE]).splitlines()}
+
+
+def formulas(run: Run, check: bool = False) -> Json:
+    if not check:
+        return {}
+    rounds = _experiment(run).corpus
+    rebuilt = rebuild_corpus(stream(run.settings["seed"], "training"), len(rounds)).encode()
+    return {"same": rebuilt == run.world.write(rounds).encode(), "bytes": len(rebuilt), "rounds": len(rounds)}
+
+
+def swap(run: Run) -> Json:
+    """Clockwork's caller is swapped at the first call; where calls are free, at the first free caller."""
+    game = run.world
+    call = 2 if game.floor and game.calls > 2 else 0
+    names = swap_caller(_experiment(run).model, game, call)[:, : len(game.players)]
+    seats, top = np.arange(len(names)), names.argmax(axis=1)
+    if names.sum(axis=1).min() < 0.5:
+        verdict = "This model is not sure that a name comes next, whoever is calling."
+    elif call:
+        verdict = f"This model ranks the caller’s own name last for {(names.argmin(axis=1) == seats).sum()} of the {len(seats)} callers."
+    elif (top == top[0]).all():
+        verdict = f"This model answers {game.players[top[0]]} whoever is calling: at this point in a round it goes by position, not by the caller."
+    else:
+        verdict = f"This model’s answer moves with the caller, and follows the circle for {game.allowed[seats, top].sum()} of the {len(seats)}."
+    return {"players": game.players, "probs": names, "top": top, "verdict": verdict}
+
+
+def odds(run: Run) -> Json:
+    """The true odds of a self-call and of each other name."""
+    return {"caller": run.world.table[0, 0], "other": run.world.table[0, 1]}
+
+
+def noise_theory(run: Run) -> Json:
+    noises = np.linspace(0, 0.5, 51)
+    return {"noises": noises, "floors": [dice(noise).floor for noise in noises], "flip": 1 / len(run.world.players)}

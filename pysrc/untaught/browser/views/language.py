@@ -1,0 +1,122 @@
+"""Figures for the Transformer, whatever world it was trained on."""
+
+from typing import cast
+
+import numpy as np
+
+from untaught.basics import Array, Json
+from untaught.nn import ops
+from untaught.probes.ablation import all_heads, head_name
+from untaught.probes.attention import patterns
+from untaught.probes.lens import final_cosines, logit_lens, residual_stages, unit
+from untaught.probes.rankings import compare_rankings, removal_effects
+from untaught.probes.subspace import orthonormal
+from untaught.training.language import CallingExperiment, LanguageExperiment
+from untaught.training.run import Run
+
+FIRST_CHOICE = 6  # in a game, the first `chiama` whose answer is not fixed
+SHOWN_GUESSES = 10
+
+
+def experiment_of(run: Run) -> LanguageExperiment:
+    return cast(LanguageExperiment, run.experiment)
+
+
+def _inputs(run: Run, text: str) -> Array:
+    """The sequence on show: what the reader typed, or else a held-out example without its last token."""
+    typed = text.strip() and not isinstance(run.experiment, CallingExperiment)
+    return run.world.read(text) if typed else experiment_of(run).example[:-1]
+
+
+def prompt(run: Run, text: str, position: int | None) -> Array:
+    tokens = _inputs(run, text)
+    if position is None:
+        position = FIRST_CHOICE if isinstance(run.experiment, CallingExperiment) else len(tokens) - (1 if text.strip() else 2)
+    return tokens[: position + 1]
+
+
+def place(run: Run, text: str, tokens: Array) -> Json:
+    """Where in the sequence a figure is pointed."""
+    return {"words": run.world.vocabulary.decode(_inputs(run, text)), "position": len(tokens) - 1}
+
+
+def likeliest(run: Run, probs: Array, count: int = SHOWN_GUESSES) -> list[Json]:
+    return [{"word": run.world.vocabulary.words[i], "p": probs[i]} for i in np.argsort(-probs, kind="stable")[:count]]
+
+
+def walk(run: Run, text: str = "", position: int | None = None) -> Json:
+    log_probs = ops.log_softmax(run.model(_inputs(run, text))[0])
+    probs, is_game = np.exp(log_probs), isinstance(run.experiment, CallingExperiment)
+    return {
+        **place(run, text, prompt(run, text, position)),
+        "guesses": run.world.vocabulary.decode(probs.argmax(axis=1)),
+        "probs": probs.max(axis=1),
+        "entropies": -(probs * log_probs).sum(axis=1),
+        "most": np.log(probs.shape[1]),
+        "choice": run.world.choice_entropy.mean() if is_game else None,
+    }
+
+
+def heads(run: Run, text: str = "", position: int | None = None) -> Json:
+    tokens, model = prompt(run, text, position), experiment_of(run).model
+    attention = patterns(model, tokens)[0, :, :, -1]
+    return {**place(run, text, tokens), "heads": [{"name": head_name(h), "weights": attention[h]} for h in all_heads(model)]}
+
+
+def lens(run: Run, text: str = "", position: int | None = None) -> Json:
+    tokens = prompt(run, text, position)
+    stages = logit_lens(experiment_of(run).model, tokens)
+    probs = ops.softmax(np.stack(list(stages.values())))
+    # A game's whole vocabulary fits; for text, keep the words that lead at the end.
+    shown = np.arange(probs.shape[1]) if probs.shape[1] <= 16 else np.argsort(-probs[-1], kind="stable")[:12]
+    return {
+        **place(run, text, tokens),
+        "stages": list(stages),
+        "tokens": run.world.vocabulary.decode(shown),
+        "probs": probs[:, shown].T,
+        "guesses": likeliest(run, probs[-1], 12),
+    }
+
+
+def residual_walk(run: Run, position: int = 2) -> Json:
+    """The writes at one position: the answer's logit after each, and their path among the embeddings."""
+    experiment, tokens = experiment_of(run), prompt(run, "", position)
+    model, answer = experiment.model, experiment.example[len(tokens)]
+    stages, logits = residual_stages(model, tokens), np.stack(list(logit_lens(model, tokens).values()))
+    w = model.weights
+    points = unit(ops.layer_norm(np.stack(list(stages.values())), w["ln_final.w"], w["ln_final.b"]))
+    embeddings = unit(model.W_E)
+    # The plane through the answer's embedding and the stream's starting point.
+    across = embeddings[answer]
+    plane = np.concatenate([across[None], orthonormal((points[0] - (points[0] @ across) * across)[None])]).T
+    return {
+        **place(run, "", tokens),
+        "answer": answer,
+        "tokens": run.world.vocabulary.words,
+        "stages": list(stages),
+        "logits": logits[:, answer],
+        "path": points @ plane,
+        "embeddings": embeddings @ plane,
+        "probs": ops.softmax(logits[-1]),
+        "cosines": final_cosines(model, tokens),
+    }
+
+
+def ablation(run: Run) -> Json:
+    experiment = experiment_of(run)
+    if not isinstance(experiment, CallingExperiment):
+        intact, rows = removal_effects(experiment)
+        worst = max(rows, key=lambda row: row["val_loss"])
+        verdict = f"In this run the head that is missed most is {worst['head']}: without it the loss changes by {worst['val_loss']:+.3f} nats."
+        return {"intact": intact, "heads": rows, "verdict": verdict}
+    found = compare_rankings(experiment)
+    looks, needed = found["looks"], found["needed"]
+    before = found["intact"]["caller_probability"]
+    effect = f"p(caller) goes from {before:.3f} to {before + needed['caller_probability']:.3f}"
+    if found["intact"]["copy_accuracy"] < 0.9:
+        verdict = "This model does not play the game well enough for the two rankings to mean much."
+    elif found["agree"]:
+        verdict = f"In this run the rankings agree at the top: {looks['head']} looks most at the caller ({looks['attention']:.0%}) and is missed most ({effect})."
+    else:
+        verdict = f"In this run the rankings disagree: {looks['head']} looks most at the caller ({looks['attention']:.0%}), but {needed['head']} ({needed['attention']:.0%}) is missed most ({effect})."
+    return found | {"verdict": verdict}

@@ -1,0 +1,1 @@
+"""The site builder, the runtime packer and the preview server."""

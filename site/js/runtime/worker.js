@@ -1,0 +1,57 @@
+// Downloads and starts Python, then passes each request to it. Nothing here touches the page.
+import { loadPyodide } from "pyodide";
+import { boot } from "./boot.js";
+
+/** @typedef {{url: string, bytes: number}} RuntimeFile */
+
+/** @type {(request: string) => string} */
+let handle;
+let loaded = 0;
+
+/**
+ * @param {RuntimeFile} file
+ * @param {RequestCache} cache
+ */
+async function download({ url }, cache) {
+  const response = await fetch(url, { cache });
+  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      loaded += chunk.length;
+      postMessage({ loaded });
+      output.enqueue(chunk);
+    },
+  });
+  return response.body.pipeThrough(counter);
+}
+
+/**
+ * @param {Record<string, RuntimeFile>} files
+ * @param {RequestCache} cache
+ */
+async function start({ glue, ...archives }, cache) {
+  const unpack = async (/** @type {RuntimeFile} */ file) =>
+    new Response((await download(file, cache)).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  // Fetched first only so that its bytes are counted; the import then finds it in the cache.
+  const script = download(glue, cache).then((body) => new Response(body).arrayBuffer());
+  const parts = Object.fromEntries(Object.entries(archives).map(([role, file]) => [role, unpack(file)]));
+  const downloads = Promise.all([script, ...Object.values(parts)]);
+  downloads.catch((error) => postMessage({ failed: "download", detail: error.message }));
+  await downloads;
+  const pyodide = await boot(loadPyodide, (await import(glue.url)).default, parts);
+  handle = pyodide.pyimport("untaught.browser.protocol").handle;
+  return pyodide;
+}
+
+/** @type {{_module: {HEAPU8: Uint8Array}}} */
+let python;
+
+onmessage = async ({ data }) => {
+  try {
+    if (data.files) python = await start(data.files, data.cache);
+    const reply = data.files ? "{}" : handle(data.request);
+    postMessage({ reply, memory: python._module.HEAPU8.length });
+  } catch (error) {
+    postMessage({ failed: "crash", detail: String(error).trim().split("\n").at(-1) });
+  }
+};
