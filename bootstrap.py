@@ -35,6 +35,8 @@ def prepare(extras: str = "") -> Path:
         venv.create(HOME, with_pip=own_pip, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", str(PYTHON)]
     if run(*pip, "install", "--quiet", "--editable", f"{ROOT}{extras}"):
-        sys.exit("The Python packages could not be installed. Check the network, and that Python has venv or pip.")
+        sys.exit(
+            "The Python packages could not be installed. Check the network, and that Python has venv or pip."
+        )
     stamp.write_text(wanted)
     return PYTHON

@@ -8,7 +8,9 @@ from bootstrap import ROOT, prepare, run
 
 
 def install_node_tools() -> str:
-    npm = shutil.which("npm") or sys.exit("npm was not found. Install Node.js 20 or newer, which includes it.")
+    npm = shutil.which("npm") or sys.exit(
+        "npm was not found. Install Node.js 20 or newer, which includes it."
+    )
     installed = ROOT / "node_modules/.package-lock.json"
     fresh = installed.exists() and installed.stat().st_mtime >= (ROOT / "package-lock.json").stat().st_mtime
     if not fresh and run(npm, "ci", "--no-audit", "--no-fund"):
@@ -31,7 +33,9 @@ def main(arguments: list[str]) -> int:
     if arguments == ["--lint"]:
         checks = ["ruff check", "ruff format --check", "mypy", "lint-imports"]
         failures = [run(python.with_name(tool), *rest) for tool, *rest in map(str.split, checks)]
-        return int(any([*failures, run(npm, "run", "--silent", "lint"), run(npm, "run", "--silent", "types")]))
+        return int(
+            any([*failures, run(npm, "run", "--silent", "lint"), run(npm, "run", "--silent", "types")])
+        )
     install_chromium(str(python))
     if arguments[:1] == ["--bench"]:
         return run(python, "-m", "tests.bench", *arguments[1:])

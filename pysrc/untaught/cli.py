@@ -46,7 +46,10 @@ def _add_setting(parser: argparse.ArgumentParser, setting: Setting) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="untaught", description="Small Transformers that train from noise on worlds whose rules are known.")
+    parser = _Parser(
+        prog="untaught",
+        description="Small Transformers that train from noise on worlds whose rules are known.",
+    )
     commands = parser.add_subparsers(required=True, metavar="{build,train,reproduce}")
 
     build = commands.add_parser("build", help="write the site")
@@ -70,8 +73,14 @@ def _parser() -> argparse.ArgumentParser:
 
     ledger = commands.add_parser("reproduce", help="measure every published claim over many seeds")
     seeds = Setting("seeds", "Seeds", 1, 1, 1000)
-    ledger.add_argument("--seeds", type=_checked(seeds), help="for every claim (default: 100 for agreement, 10 or 20 otherwise)")
-    ledger.add_argument("--jobs", type=_checked(Setting("jobs", "Jobs", 1, 1, 256)), help="processes (default: one a core)")
+    ledger.add_argument(
+        "--seeds",
+        type=_checked(seeds),
+        help="for every claim (default: 100 for agreement, 10 or 20 otherwise)",
+    )
+    ledger.add_argument(
+        "--jobs", type=_checked(Setting("jobs", "Jobs", 1, 1, 256)), help="processes (default: one a core)"
+    )
     ledger.add_argument("--json", action="store_true", help="print the ledger as JSON")
     ledger.set_defaults(act=_reproduce)
     return parser
@@ -120,7 +129,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"untaught: {error}", file=sys.stderr)
         return 2
     except OSError as error:
-        print(f"untaught: cannot use {error.filename or 'that'}: {error.strerror}. Check the path and its permissions.", file=sys.stderr)
+        print(
+            f"untaught: cannot use {error.filename or 'that'}: {error.strerror}. Check the path and its permissions.",
+            file=sys.stderr,
+        )
         return 2
     except KeyboardInterrupt:
         return 130

@@ -63,7 +63,11 @@ def _marks(lines: dict[str, list[tuple[float, float]]], xlabel: str) -> Iterator
 def plot(curves: Mapping[str, Sequence[float]], x: Sequence[float] | None = None, xlabel: str = "") -> Plot:
     """One line for each named sequence of numbers. Jupyter and the Python page show the result."""
     lines = {
-        str(name): [(float(at), float(y)) for at, y in zip(range(len(ys)) if x is None else x, ys, strict=True) if math.isfinite(y)]
+        str(name): [
+            (float(at), float(y))
+            for at, y in zip(range(len(ys)) if x is None else x, ys, strict=True)
+            if math.isfinite(y)
+        ]
         for name, ys in curves.items()
     }
     if not any(lines.values()):
@@ -80,5 +84,7 @@ def number(value: float | None) -> str:
 
 
 def summary(title: str, metrics: Mapping[str, Any], curves: Plot) -> str:
-    rows = "".join(f"<tr><th>{escape(name)}</th><td>{number(value)}</td></tr>" for name, value in metrics.items())
+    rows = "".join(
+        f"<tr><th>{escape(name)}</th><td>{number(value)}</td></tr>" for name, value in metrics.items()
+    )
     return f"<div><strong>{escape(title)}</strong><br>{curves.svg}<table>{rows}</table></div>"

@@ -32,7 +32,9 @@ def write_archive(path: str, files: dict[str, bytes]) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in sorted(files.items()):
             is_source = name.endswith(".py")
-            archive.writestr(zipfile.ZipInfo(name + "c" * is_source), bytecode(content, name) if is_source else content)
+            archive.writestr(
+                zipfile.ZipInfo(name + "c" * is_source), bytecode(content, name) if is_source else content
+            )
 
 
 def loaded_from(folder: str) -> list[str]:
@@ -51,6 +53,12 @@ for module_name in [*ours, *ON_DEMAND]:
 
 used = [*loaded_from(str(PACKAGES)), "untaught/nn/kernels/kernels.wasm"]
 for package in ("numpy", "untaught"):
-    write_archive(f"/tmp/{package}.zip", {name: (PACKAGES / name).read_bytes() for name in used if name.startswith(package)})
+    write_archive(
+        f"/tmp/{package}.zip",
+        {name: (PACKAGES / name).read_bytes() for name in used if name.startswith(package)},
+    )
 with zipfile.ZipFile(STDLIB) as stdlib:
-    write_archive("/tmp/stdlib.zip", {name: stdlib.read(name) for name in loaded_from(STDLIB) if name in stdlib.namelist()})
+    write_archive(
+        "/tmp/stdlib.zip",
+        {name: stdlib.read(name) for name in loaded_from(STDLIB) if name in stdlib.namelist()},
+    )

@@ -25,7 +25,9 @@ def script(run: Run) -> str:
         lines += [f"data = untaught.load('{run.demo}-run.npz').data"]
     elif run.data:
         lines.append(f"data = {run.data!r}")
-    lines.append(f"run = untaught.Run({', '.join([repr(run.demo), *arguments, *['data=data'] * bool(run.data)])})")
+    lines.append(
+        f"run = untaught.Run({', '.join([repr(run.demo), *arguments, *['data=data'] * bool(run.data)])})"
+    )
     step = 0
     for event in run.state.events:
         if event.step > step:

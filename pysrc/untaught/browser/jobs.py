@@ -16,7 +16,9 @@ MAP_TRAPS, MAP_HEADS, MAP_SEEDS = (0.0, 0.05, 0.15, 0.5, 0.85, 1.0), (1, 2, 3, 4
 NOISES = (0.03, 0.25, 0.1, 0.15, 0.06, 0.2, 0.12, 0.08, 0.0, 0.35)
 
 
-def _trained(demo: str, settings: Settings, done: int, total: int, found: Json) -> Generator[tuple[float, Json], None, Run]:
+def _trained(
+    demo: str, settings: Settings, done: int, total: int, found: Json
+) -> Generator[tuple[float, Json], None, Run]:
     """Train one of several runs, pausing after every step."""
     run = Run(demo, **settings)
     while not run.at_lap_end:
@@ -34,12 +36,20 @@ def seeds(settings: Settings) -> Job:
     found: Json = {"runs": runs, "settings": settings}
     for done in range(SEEDS):
         run = yield from _trained("agreement", _later_seed(settings, done), done, SEEDS, found)
-        curves = {name: [record[name] for record in run.history] for name in ("examples", *run.experiment.curves)}
+        curves = {
+            name: [record[name] for record in run.history] for name in ("examples", *run.experiment.curves)
+        }
         runs.append({"seed": run.settings["seed"], "click": run.metrics()["click"], **curves})
         clicks = [each["click"] for each in runs if each["click"] is not None]
-        spread = f", between {min(clicks):,} and {max(clicks):,} sentences (median {np.median(clicks):,.0f})" if clicks else ""
+        spread = (
+            f", between {min(clicks):,} and {max(clicks):,} sentences (median {np.median(clicks):,.0f})"
+            if clicks
+            else ""
+        )
         traps = [each["trap_accuracy"][-1] for each in runs]
-        found["summary"] = f"{len(clicks)} of {len(runs)} seeds clicked{spread}. Trap accuracy ended between {min(traps):.0%} and {max(traps):.0%}."
+        found["summary"] = (
+            f"{len(clicks)} of {len(runs)} seeds clicked{spread}. Trap accuracy ended between {min(traps):.0%} and {max(traps):.0%}."
+        )
     yield 1, found
 
 
@@ -56,7 +66,12 @@ def trap_map(settings: Settings) -> Job:
         trial = _later_seed(settings, len(seen)) | {"heads": MAP_HEADS[row], "trap": MAP_TRAPS[column]}
         run = yield from _trained("agreement", trial, done, len(cells) * MAP_SEEDS, found)
         seen.append(run.metrics()["trap_accuracy"])
-        found["cells"][row][column] = {"mean": sum(seen) / len(seen), "low": min(seen), "high": max(seen), "runs": len(seen)}
+        found["cells"][row][column] = {
+            "mean": sum(seen) / len(seen),
+            "low": min(seen),
+            "high": max(seen),
+            "runs": len(seen),
+        }
     yield 1, found
 
 
@@ -64,7 +79,9 @@ def noise_sweep(settings: Settings) -> Job:
     found: Json = {"points": []}
     for done, noise in enumerate(NOISES):
         run = yield from _trained("noisy-dice", settings | {"noise": noise}, done, len(NOISES), found)
-        found["points"] = sorted([*found["points"], {"noise": noise, **run.metrics()}], key=lambda point: point["noise"])
+        found["points"] = sorted(
+            [*found["points"], {"noise": noise, **run.metrics()}], key=lambda point: point["noise"]
+        )
     yield 1, found
 
 

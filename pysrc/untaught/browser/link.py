@@ -39,15 +39,21 @@ def write_link(demo: Demo, run: Run) -> str:
         raise UntaughtError(f"This run has too many steps or changes for a link. {_USE_THE_FILE}")
     events = ",".join(map(write_event, run.state.events))
     optional = {"step": run.step, "events": events, "data": run.data and _pack(run.data)}
-    return urlencode({"v": VERSION, **run.settings, **{key: value for key, value in optional.items() if value}}, safe=":,")
+    return urlencode(
+        {"v": VERSION, **run.settings, **{key: value for key, value in optional.items() if value}}, safe=":,"
+    )
 
 
 def open_link(demo: Demo, link: str) -> Opened:
     """Apply all that is valid, and name the rest."""
-    fields = {key.strip().lower(): value for key, value in parse_qsl(link.removeprefix("#"), keep_blank_values=True)}
+    fields = {
+        key.strip().lower(): value for key, value in parse_qsl(link.removeprefix("#"), keep_blank_values=True)
+    }
     problems: list[str] = []
     if (version := fields.pop("v", str(VERSION))) != str(VERSION):
-        problems.append(f"This link has format {quoted(version)}; this page reads format {VERSION}, so it may replay differently.")
+        problems.append(
+            f"This link has format {quoted(version)}; this page reads format {VERSION}, so it may replay differently."
+        )
     step, events = fields.pop("step", "0"), fields.pop("events", "")
     packed = fields.pop("data", "") if demo.takes_data else ""
 
@@ -103,7 +109,9 @@ def _pack(data: str) -> str:
 def _unpack(packed: str) -> str:
     inflater = zlib.decompressobj()
     try:
-        content = inflater.decompress(base64.urlsafe_b64decode(packed[:MOST_DATA_CHARACTERS] + "=="), MOST_DATA_BYTES + 1)
+        content = inflater.decompress(
+            base64.urlsafe_b64decode(packed[:MOST_DATA_CHARACTERS] + "=="), MOST_DATA_BYTES + 1
+        )
         if inflater.eof and len(content) <= MOST_DATA_BYTES:
             return content.decode()
     except (ValueError, zlib.error):

@@ -27,7 +27,10 @@ class _Output(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if self.room > 0:
-            self.send("text", text[: self.room] + ("\n[no more output is shown]\n" if len(text) >= self.room else ""))
+            self.send(
+                "text",
+                text[: self.room] + ("\n[no more output is shown]\n" if len(text) >= self.room else ""),
+            )
             self.room -= len(text)
         return len(text)
 
@@ -52,4 +55,6 @@ def run_cell(code: str) -> None:
                 output.show(eval(compile(ast.Expression(last.value), CELL, "eval"), _names))
     except BaseException as error:
         inside = error.__traceback__ and error.__traceback__.tb_next
-        output.send("error", "".join(traceback.format_exception(type(error), error, inside))[-MOST_CHARACTERS:])
+        output.send(
+            "error", "".join(traceback.format_exception(type(error), error, inside))[-MOST_CHARACTERS:]
+        )

@@ -43,8 +43,17 @@ class Session:
     def open(self, link: str) -> Json:
         opened = open_link(self.demo, link)
         self._use(opened.run, opened.step)
-        operations = 6 * self.run.model.parameters * self.run.experiment.batch(0, self.run.settings)[0].size * opened.step
-        return {"problems": opened.problems, "speed": opened.speed, "long": operations > MOST_UNASKED_OPERATIONS}
+        operations = (
+            6
+            * self.run.model.parameters
+            * self.run.experiment.batch(0, self.run.settings)[0].size
+            * opened.step
+        )
+        return {
+            "problems": opened.problems,
+            "speed": opened.speed,
+            "long": operations > MOST_UNASKED_OPERATIONS,
+        }
 
     def restart(self, settings: Settings) -> None:
         self._use(Run(self.demo.name, data=self.run.data, **self.run.current_settings | settings))
@@ -86,7 +95,9 @@ class Session:
     def pause(self) -> None:
         self.training = False
 
-    def edit(self, weight: str, action: str, value: float, rows: tuple[int, int], columns: tuple[int, int]) -> None:
+    def edit(
+        self, weight: str, action: str, value: float, rows: tuple[int, int], columns: tuple[int, int]
+    ) -> None:
         self.run.edit(weight, action, value, rows, columns)
         self.pause()
         self._changed()

@@ -60,7 +60,9 @@ class AgreementModel(Model):
 
     def backward(self, d_logits: Array, tokens: Array, cache: Cache) -> Weights:
         w, blanks = self.weights, self._blanks(tokens)
-        q, k, v, pattern, z = (cache[f"blocks.0.attn.hook_{name}"] for name in ("q", "k", "v", "pattern", "z"))
+        q, k, v, pattern, z = (
+            cache[f"blocks.0.attn.hook_{name}"] for name in ("q", "k", "v", "pattern", "z")
+        )
         placed = cache["blocks.0.hook_resid_pre"]
         carried = placed if self.cfg.values_see_position else cache["hook_embed"]
         grads = {"b_U": ops.bias_backward(d_logits)}
@@ -81,5 +83,7 @@ class AgreementModel(Model):
 
         grads["W_E"] = ops.lookup_backward(d_words, tokens, w["W_E"])
         grads["W_pos"] = np.zeros_like(w["W_pos"])
-        grads["W_pos"][: tokens.shape[1]] = (d_words if self.cfg.values_see_position else d_placed).sum(axis=0)
+        grads["W_pos"][: tokens.shape[1]] = (d_words if self.cfg.values_see_position else d_placed).sum(
+            axis=0
+        )
         return grads

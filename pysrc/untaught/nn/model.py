@@ -81,7 +81,9 @@ class Model(ABC):
 
 def _shaped_like(activation: Array, replacement: Array, name: str) -> Array:
     if np.shape(replacement) != activation.shape:
-        raise UntaughtError(f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}.")
+        raise UntaughtError(
+            f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}."
+        )
     return np.asarray(replacement, dtype=activation.dtype)
 
 

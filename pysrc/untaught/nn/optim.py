@@ -36,7 +36,9 @@ class Adam:
     def apply(self, name: str, weight: Array, grad: Array, memory: Array, step: int, scale: float) -> None:
         # Both averages start at zero; these factors undo that early bias.
         first, second = 1 - self.beta1 ** (step + 1), math.sqrt(1 - self.beta2 ** (step + 1))
-        adam_update(weight, grad, memory, self.beta1, self.beta2, self.rate * scale * second / first, 1e-8 * second)
+        adam_update(
+            weight, grad, memory, self.beta1, self.beta2, self.rate * scale * second / first, 1e-8 * second
+        )
 
 
 def orthogonalise(matrix: Array) -> Array:
@@ -68,7 +70,9 @@ Rule: TypeAlias = Adam | Muon
 class Optimiser:
     def __init__(self, weights: Weights, rule_for: Callable[[str], Rule]) -> None:
         self.rules = {name: rule_for(name) for name in weights}
-        self.memory = {name: np.zeros((self.rules[name].slots, *w.shape), w.dtype) for name, w in weights.items()}
+        self.memory = {
+            name: np.zeros((self.rules[name].slots, *w.shape), w.dtype) for name, w in weights.items()
+        }
 
     def step(self, weights: Weights, grads: Weights, step: int, scale: float = 1.0) -> None:
         """Change the weights in place. `step` counts from 0; `scale` multiplies every learning rate."""

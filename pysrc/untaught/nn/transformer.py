@@ -97,7 +97,9 @@ class Transformer(Model):
         for block in reversed(blocks):
             d_x += self._feed_forward_backward(block, d_x, cache, grads)
             d_x += self._attention_backward(block, d_x, cache, grads)
-        grads["W_E"] = ops.lookup_backward(d_x, tokens, self.weights["W_E"]) * self.cfg.embed_gain + d_unembed.T
+        grads["W_E"] = (
+            ops.lookup_backward(d_x, tokens, self.weights["W_E"]) * self.cfg.embed_gain + d_unembed.T
+        )
         return grads
 
     def read_out(self, residual: Array) -> Array:
@@ -109,7 +111,9 @@ class Transformer(Model):
         return tap(f"{name}.hook_normalized", ops.layer_norm(x, w[f"{name}.w"], w[f"{name}.b"]))
 
     def _norm_backward(self, name: str, d_out: Array, x: Array, grads: Weights) -> Array:
-        d_x, grads[f"{name}.w"], grads[f"{name}.b"] = ops.layer_norm_backward(d_out, x, self.weights[f"{name}.w"])
+        d_x, grads[f"{name}.w"], grads[f"{name}.b"] = ops.layer_norm_backward(
+            d_out, x, self.weights[f"{name}.w"]
+        )
         return d_x
 
     def _attention(self, block: str, residual: Array, tap: Tap) -> Array:
@@ -133,7 +137,9 @@ class Transformer(Model):
         via_q, grads[f"{attn}.W_Q"] = ops.project_backward(d_q, x, w[f"{attn}.W_Q"])
         via_k, grads[f"{attn}.W_K"] = ops.project_backward(d_k, x, w[f"{attn}.W_K"])
         via_v, grads[f"{attn}.W_V"] = ops.project_backward(d_v, x, w[f"{attn}.W_V"])
-        return self._norm_backward(f"{block}.ln1", via_q + via_k + via_v, cache[f"{block}.hook_resid_pre"], grads)
+        return self._norm_backward(
+            f"{block}.ln1", via_q + via_k + via_v, cache[f"{block}.hook_resid_pre"], grads
+        )
 
     def _feed_forward(self, block: str, residual: Array, tap: Tap) -> Array:
         w, mlp = self.weights, f"{block}.mlp"

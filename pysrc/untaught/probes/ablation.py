@@ -59,4 +59,6 @@ def head_subsets(
 
 def guess_without_each_head(model: Transformer, tokens: Array) -> Array:
     """Probabilities (head, token) for what follows the tokens, with one head at a time zeroed."""
-    return ops.softmax(np.stack([model.run_with_hooks(tokens, ablate_heads([head]))[0, -1] for head in all_heads(model)]))
+    return ops.softmax(
+        np.stack([model.run_with_hooks(tokens, ablate_heads([head]))[0, -1] for head in all_heads(model)])
+    )

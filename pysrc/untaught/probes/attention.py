@@ -10,7 +10,9 @@ from untaught.worlds.calling import CHOICES
 def patterns(model: Transformer, tokens: Array) -> Array:
     """Attention as (sequence, layer, head, query, key)."""
     _, cache = model.run_with_cache(tokens)
-    return np.stack([cache[f"blocks.{layer}.attn.hook_pattern"] for layer in range(model.cfg.n_layers)], axis=1)
+    return np.stack(
+        [cache[f"blocks.{layer}.attn.hook_pattern"] for layer in range(model.cfg.n_layers)], axis=1
+    )
 
 
 def attention_on_caller(model: Transformer, rounds: Array, both_mentions: bool = False) -> Array:

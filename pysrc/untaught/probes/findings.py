@@ -68,11 +68,15 @@ def _neurons(found: Json, places: list[str]) -> Iterator[str]:
 
 def _traces(found: Json) -> Iterator[str]:
     searched = found["searched"]
-    heads = [(name, at) for name in searched["patching"] if name.startswith("L") for at in range(len(POSITIONS))]
+    heads = [
+        (name, at) for name in searched["patching"] if name.startswith("L") for at in range(len(POSITIONS))
+    ]
     head, at = max(heads, key=lambda site: searched["patching"][site[0]][site[1]])
     yield f"Of single heads, patching {head} at “{POSITIONS[at]}” moves the most: {found['patching'][head][at]:.0%} of the avoidance."
     writer, pushes = min(searched["attribution"], key=searched["attribution"].get), found["attribution"]
-    yield f"The strongest direct push on the caller’s logit comes from {writer}: {pushes[writer]:.2f}, of {sum(pushes.values()):.2f} in all.".replace(" -", " −")
+    yield f"The strongest direct push on the caller’s logit comes from {writer}: {pushes[writer]:.2f}, of {sum(pushes.values()):.2f} in all.".replace(
+        " -", " −"
+    )
 
 
 def _subspaces(found: Json, places: list[str]) -> Iterator[str]:
@@ -89,7 +93,12 @@ def summarise(found: Json) -> Json:
         verdict = "This model does not avoid the caller strongly enough to have a rule to hunt. Train it to the end first."
         return {"pinned": False, "summary": [verdict]}
     places: list[str] = []
-    sentences = [*_heads(found, places), *_neurons(found, places), *_traces(found), *_subspaces(found, places)]
+    sentences = [
+        *_heads(found, places),
+        *_neurons(found, places),
+        *_traces(found),
+        *_subspaces(found, places),
+    ]
     if places:
         verdict = f"In this model the rule can be removed while the rest keeps working. It needs {'; it also needs '.join(places)}. That shows what it passes through, not that it lives there."
     else:

@@ -27,7 +27,10 @@ class _Hunt:
         self.few = self.rounds[:SWEEP_ROUNDS]  # for the sweeps that try hundreds of things
         self.fresh = game.sample(stream(seed, "confirmation"), FRESH_ROUNDS)
         self.means = mean_activations(model, self.rounds)
-        self.searched_intact, self.intact = behaviour(model, game, self.few), behaviour(model, game, self.fresh)
+        self.searched_intact, self.intact = (
+            behaviour(model, game, self.few),
+            behaviour(model, game, self.fresh),
+        )
         self.found: Json = {"intact": self.intact, "fresh_rounds": FRESH_ROUNDS}
 
     def search(self, hooks: Sequence[Hook]) -> Json:
@@ -53,7 +56,9 @@ class _Hunt:
             for goal in ("broken", "clean", "kept"):
                 # To keep the rule with the fewest heads is to remove the most.
                 sign = -1 if goal == "kept" else 1
-                meets = sorted((t for t in tried if t[1][goal]), key=lambda t: (sign * len(t[0]), sign * t[1]["rule"]))
+                meets = sorted(
+                    (t for t in tried if t[1][goal]), key=lambda t: (sign * len(t[0]), sign * t[1]["rule"])
+                )
                 best = [removed for removed, _ in meets if len(removed) == len(meets[0][0])]
                 smallest[goal] = [
                     {
@@ -77,14 +82,18 @@ class _Hunt:
         for count in (2**power for power in range(total.bit_length())):
             hooks = ablate_neurons(ranked[:count], self.means)
             control = self.confirm(ablate_neurons(shuffled[:count], self.means))
-            curve.append({"count": count, "searched": self.search(hooks), "control": control, **self.confirm(hooks)})
+            curve.append(
+                {"count": count, "searched": self.search(hooks), "control": control, **self.confirm(hooks)}
+            )
             yield 0.9 + 0.1 * len(curve) / total.bit_length()
         top = [{"name": f"L{layer}N{index}", "effect": effects[layer, index]} for layer, index in ranked[:8]]
         self.found["neurons"] = {"top": top, "curve": curve, "total": total}
 
     def traces(self) -> Iterator[float]:
         searched, fresh = {}, {}
-        for done, (name, probe) in enumerate((("patching", patch_caller), ("attribution", attribute_suppression))):
+        for done, (name, probe) in enumerate(
+            (("patching", patch_caller), ("attribution", attribute_suppression))
+        ):
             searched[name] = probe(self.model, self.game, self.rounds)
             yield (done + 0.5) / 2
             fresh[name] = probe(self.model, self.game, self.fresh[:SEARCH_ROUNDS])
@@ -98,9 +107,15 @@ class _Hunt:
                 point = f"blocks.{layer}.hook_resid_{hook}"
                 directions = caller_subspace(self.model, self.rounds, point)
                 hooks = project_out(point, directions, self.means)
-                random = orthonormal(self.rng.normal(size=directions.shape)) if len(directions) else directions
+                random = (
+                    orthonormal(self.rng.normal(size=directions.shape)) if len(directions) else directions
+                )
                 control = self.confirm(project_out(point, random, self.means))
-                site = {"site": f"after {block} {layer}", "size": len(directions), "searched": self.search(hooks)}
+                site = {
+                    "site": f"after {block} {layer}",
+                    "size": len(directions),
+                    "searched": self.search(hooks),
+                }
                 sites.append({**site, "control": control, **self.confirm(hooks)})
                 yield len(sites) / (2 * layers)
         self.found["subspaces"] = sites
@@ -110,7 +125,12 @@ def hunt_in_steps(model: Transformer, game: CallingGame, seed: int) -> Job:
     search = _Hunt(model, game, seed)
     if search.intact["rule"] >= findings.LEARNED:
         done = 0.0
-        for stage, share in ((search.heads, 0.45), (search.neurons, 0.43), (search.traces, 0.06), (search.subspaces, 0.06)):
+        for stage, share in (
+            (search.heads, 0.45),
+            (search.neurons, 0.43),
+            (search.traces, 0.06),
+            (search.subspaces, 0.06),
+        ):
             for within in stage():
                 yield done + share * within, search.found
             done += share

@@ -18,7 +18,9 @@ def residual_stages(model: Transformer, tokens: Array) -> dict[str, Array]:
 
 def logit_lens(model: Transformer, tokens: Array) -> dict[str, Array]:
     """The logits for the next token after each write, read out as if that write were the last."""
-    return {label: model.read_out(vector[None])[0] for label, vector in residual_stages(model, tokens).items()}
+    return {
+        label: model.read_out(vector[None])[0] for label, vector in residual_stages(model, tokens).items()
+    }
 
 
 def unit(vectors: Array) -> Array:

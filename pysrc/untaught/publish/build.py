@@ -40,6 +40,8 @@ def build_site(out: Path, offline: bool = False, only: str | None = None) -> Non
                 page.picture[theme] = assets.add(picture.name, picture.read_bytes())
     renderer = Renderer(pages, shared)
     for page in pages:
-        entries |= {path: html.encode() for path, html in renderer.render(page, _script(page, assets)).items()}
+        entries |= {
+            path: html.encode() for path, html in renderer.render(page, _script(page, assets)).items()
+        }
     # Assets go first, so that no page is ever in place before what it needs.
     output.write(out, assets.files | entries)

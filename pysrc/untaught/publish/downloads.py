@@ -19,7 +19,9 @@ def _download(what: str, command: list[str], folder: Path) -> None:
         call(f"Downloading {what}", command, folder)
     except ToolError as error:
         if "EINTEGRITY" in error.output:
-            raise UntaughtError(f"The download of {what} has the wrong hash and was not used. Check your npm mirror.") from None
+            raise UntaughtError(
+                f"The download of {what} has the wrong hash and was not used. Check your npm mirror."
+            ) from None
         raise UntaughtError(f"{error} Check the network and try again.") from None
 
 
@@ -44,4 +46,6 @@ def numpy_wheel() -> Path:
         if hashlib.sha256(wheel.read_bytes()).hexdigest() == NUMPY_SHA256:
             return wheel
     shutil.rmtree(folder)
-    raise UntaughtError("The NumPy wheel has the wrong hash and was discarded. Build again to fetch it afresh.")
+    raise UntaughtError(
+        "The NumPy wheel has the wrong hash and was discarded. Build again to fetch it afresh."
+    )

@@ -10,7 +10,9 @@ RECORD = ".untaught-files"
 
 def check_is_ours(out: Path) -> None:
     if out.exists() and not (out.is_dir() and ((out / RECORD).is_file() or not any(out.iterdir()))):
-        raise UntaughtError(f"{out} exists and was not made by this builder. Choose a new or empty folder with --out.")
+        raise UntaughtError(
+            f"{out} exists and was not made by this builder. Choose a new or empty folder with --out."
+        )
 
 
 def write(out: Path, files: dict[str, bytes]) -> None:

@@ -27,7 +27,11 @@ from untaught.publish.places import SITE
 from untaught.training.demos import demo_names
 from untaught.worlds import reading
 
-_markdown = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"]).use(anchors_plugin, max_level=3)
+_markdown = (
+    MarkdownIt("commonmark", {"typographer": True})
+    .enable(["table", "smartquotes"])
+    .use(anchors_plugin, max_level=3)
+)
 
 
 @dataclass
@@ -70,13 +74,28 @@ class Renderer:
     def __init__(self, pages: list[Page], shared: Json) -> None:
         self.pages = {page.name: page for page in pages}
         self.templates = Environment(
-            loader=FileSystemLoader(SITE / "templates"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+            loader=FileSystemLoader(SITE / "templates"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
         )
-        self.templates.filters |= {"inline_json": _inline_json, "markdown": lambda text: Markup(_markdown.renderInline(str(text)))}
+        self.templates.filters |= {
+            "inline_json": _inline_json,
+            "markdown": lambda text: Markup(_markdown.renderInline(str(text))),
+        }
         results = Quotes(json.loads((SITE / "results.json").read_bytes()))
         # Link previews are the one thing that needs to know the site's own address.
         address = os.environ.get("UNTAUGHT_SITE_URL", "").rstrip("/")
-        self.templates.globals |= {**shared, "pages": self.pages, "results": results, "source": _source, "limits": reading, "address": address, "speed": SPEED}
+        self.templates.globals |= {
+            **shared,
+            "pages": self.pages,
+            "results": results,
+            "source": _source,
+            "limits": reading,
+            "address": address,
+            "speed": SPEED,
+        }
         self.terms = set(re.findall(r'<h3 id="([^"]+)"', _markdown.render(self.pages["glossary"].body)))
 
     def render(self, page: Page, script: str | None) -> dict[str, str]:
@@ -103,7 +122,10 @@ class Renderer:
         html = re.sub(r"<!--(\d+)-->", lambda slot: blocks[int(slot[1])], html)
         outputs = {f"{page.folder}index.html": ("article.html", context | {"content": Markup(html)})}
         if page.is_demo:
-            outputs[f"embed/{page.folder}index.html"] = ("embed.html", context | {"root": "../../", "figures": figures})
+            outputs[f"embed/{page.folder}index.html"] = (
+                "embed.html",
+                context | {"root": "../../", "figures": figures},
+            )
         return {
             path: self._link(self.templates.get_template(template).render(values), values["root"])
             for path, (template, values) in outputs.items()
@@ -119,7 +141,11 @@ class Renderer:
                     raise UntaughtError(f"The glossary has no entry “{target}”. Add one to glossary.md.")
                 return f'<a class="term" href="{root}glossary/#{target}">{text}</a>'
             name, mark, anchor = target.partition("#")
-            return f'<a href="{root}{self.pages[name].folder}{mark}{anchor}">{text}</a>' if name in self.pages else text
+            return (
+                f'<a href="{root}{self.pages[name].folder}{mark}{anchor}">{text}</a>'
+                if name in self.pages
+                else text
+            )
 
         return re.sub(r'<a href="(term|page):([^"]+)">(.*?)</a>', resolve, html, flags=re.DOTALL)
 

@@ -20,7 +20,9 @@ def package_zip() -> bytes:
         for path in sorted(PACKAGE.rglob("*")):
             name = path.relative_to(PACKAGE)
             if path.suffix in (".py", ".wasm") and not set(name.parts) & set(_NATIVE_ONLY):
-                archive.writestr(zipfile.ZipInfo(f"untaught/{name.as_posix()}"), path.read_bytes(), zipfile.ZIP_DEFLATED)
+                archive.writestr(
+                    zipfile.ZipInfo(f"untaught/{name.as_posix()}"), path.read_bytes(), zipfile.ZIP_DEFLATED
+                )
     return content.getvalue()
 
 
@@ -35,13 +37,23 @@ def packed_runtime() -> dict[str, Path]:
 
     def pack(folder: Path) -> None:
         (folder / "source").write_bytes(package)
-        call("Cutting down and compiling the runtime", [find("node"), _PACKER[0], pyodide, wheel, folder / "source", folder], folder)
+        call(
+            "Cutting down and compiling the runtime",
+            [find("node"), _PACKER[0], pyodide, wheel, folder / "source", folder],
+            folder,
+        )
         for archive in list(folder.glob("*.zip")):
             _squeeze(archive, archive)
             archive.unlink()
 
     interpreter = cached(
-        f"interpreter-{digest(bytes(pyodide))}", lambda folder: _squeeze(pyodide / "pyodide.asm.wasm", folder / "interpreter")
+        f"interpreter-{digest(bytes(pyodide))}",
+        lambda folder: _squeeze(pyodide / "pyodide.asm.wasm", folder / "interpreter"),
     )
-    libraries = cached(f"runtime-{digest(package, bytes(pyodide), bytes(wheel), *(p.read_bytes() for p in _PACKER))}", pack)
-    return {path.stem: path for path in sorted([*interpreter.glob("*.bin"), *libraries.glob("*.bin")], key=lambda p: p.name)}
+    libraries = cached(
+        f"runtime-{digest(package, bytes(pyodide), bytes(wheel), *(p.read_bytes() for p in _PACKER))}", pack
+    )
+    return {
+        path.stem: path
+        for path in sorted([*interpreter.glob("*.bin"), *libraries.glob("*.bin")], key=lambda p: p.name)
+    }

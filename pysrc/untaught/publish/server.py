@@ -23,7 +23,9 @@ def serve(folder: Path, port: int) -> None:
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(QuietHandler, directory=folder))
     except OSError as error:
-        raise UntaughtError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
+        raise UntaughtError(
+            f"Cannot serve on port {port}: {error.strerror}. Choose another with --port."
+        ) from None
     with server:
         print(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl+C stops the server)", flush=True)
         server.serve_forever()

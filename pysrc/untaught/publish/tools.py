@@ -27,15 +27,24 @@ def digest(*contents: bytes) -> str:
 def find(program: str) -> str:
     path = shutil.which(program)
     if path is None:
-        raise UntaughtError(f"{program} was not found. Install Node.js 20 or newer, which includes npm, and try again.")
+        raise UntaughtError(
+            f"{program} was not found. Install Node.js 20 or newer, which includes npm, and try again."
+        )
     return path
 
 
 def call(doing: str, command: Sequence[str | Path], folder: Path) -> None:
     """Run a command under a progress line. If it fails, its whole output is kept in the cache."""
-    with Progress(SpinnerColumn(finished_text="✓"), "{task.description}", TimeElapsedColumn(), console=Console(stderr=True)) as progress:
+    with Progress(
+        SpinnerColumn(finished_text="✓"),
+        "{task.description}",
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+    ) as progress:
         task = progress.add_task(doing, total=1)
-        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+        done = subprocess.run(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+        )
         progress.update(task, completed=done.returncode == 0)
     if done.returncode:
         log = cache() / "last-failure.log"

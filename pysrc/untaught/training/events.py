@@ -78,7 +78,9 @@ def read_event(text: str) -> Event:
             case [step, name, value] if int(step) >= 0:
                 return Change(int(step), name, float(value))
             case [step, weight, top, bottom, left, right, action, value] if int(step) >= 0:
-                return Edit(int(step), weight, int(top), int(bottom), int(left), int(right), action, float(value))
+                return Edit(
+                    int(step), weight, int(top), int(bottom), int(left), int(right), action, float(value)
+                )
     except ValueError:
         pass
     raise UntaughtError(f"{quoted(text)} is neither a change of setting nor an edit.")

@@ -52,7 +52,9 @@ def _in_chunks(count: int, length: int) -> Iterator[slice]:
 def log_probs(model: Transformer, rounds: Array, hooks: Sequence[Hook] = ()) -> Array:
     """The model's guesses at every position of some rounds but the last."""
     chunks = _in_chunks(*rounds.shape)
-    return np.concatenate([ops.log_softmax(model.run_with_hooks(rounds[chunk, :-1], hooks)) for chunk in chunks])
+    return np.concatenate(
+        [ops.log_softmax(model.run_with_hooks(rounds[chunk, :-1], hooks)) for chunk in chunks]
+    )
 
 
 class CallingExperiment(LanguageExperiment):
@@ -74,7 +76,11 @@ class CallingExperiment(LanguageExperiment):
     def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
         rounds = self.held_out if thorough else self.held_out[:QUICK_ROUNDS]
         scores = self.world.score(rounds, log_probs(self.model, rounds, hooks))
-        return scores | {"floor": self.world.floor, "perplexity": _perplexity(scores["val_loss"]), "held_out": len(rounds)}
+        return scores | {
+            "floor": self.world.floor,
+            "perplexity": _perplexity(scores["val_loss"]),
+            "held_out": len(rounds),
+        }
 
     @cached_property
     def ngram_losses(self) -> dict[int, float]:
@@ -91,12 +97,16 @@ class TextExperiment(LanguageExperiment):
         super().__init__(world, world.longest - 1, recipe, seed)
         self.training, self.held_out, self.pairs = world.split(stream(seed, "evaluation"))
         self.example = np.array(self.held_out[0])
-        self.curves = ("pair_accuracy", "baseline_pair_accuracy") if self.pairs else ("val_loss", "baseline_loss")
+        self.curves = (
+            ("pair_accuracy", "baseline_pair_accuracy") if self.pairs else ("val_loss", "baseline_loss")
+        )
         mean_length = sum(map(len, self.held_out)) / len(self.held_out)
         self._quick = max(int(QUICK_TOKENS / mean_length), 2 * len(world.groups))
         baseline = NGram(self.training, len(world.vocabulary))
         self._baseline = baseline.log_probs(self.held_out)
-        self._baseline_bad = baseline.log_probs([pair.bad for pair in self.pairs]) if self.pairs else np.empty(0)
+        self._baseline_bad = (
+            baseline.log_probs([pair.bad for pair in self.pairs]) if self.pairs else np.empty(0)
+        )
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
         tokens = padded([self.training[i] for i in self._turn(step, len(self.training))])
@@ -106,25 +116,39 @@ class TextExperiment(LanguageExperiment):
         totals = []
         for chunk in _in_chunks(len(sentences), max(map(len, sentences))):
             tokens = padded(sentences[chunk])
-            each = np.take_along_axis(log_probs(self.model, tokens, hooks), tokens[:, 1:, None], axis=2)[..., 0]
+            each = np.take_along_axis(log_probs(self.model, tokens, hooks), tokens[:, 1:, None], axis=2)[
+                ..., 0
+            ]
             totals.append(np.where(tokens[:, 1:] == PADDING, 0, each).sum(axis=1, dtype=float))
         return np.concatenate(totals)
 
     def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
         sample = slice(None if thorough else self._quick)
         sentences, pairs = self.held_out[sample], self.pairs[sample]
-        good, tokens = self.sentence_log_probs(sentences, hooks), sum(len(sentence) - 1 for sentence in sentences)
+        good, tokens = (
+            self.sentence_log_probs(sentences, hooks),
+            sum(len(sentence) - 1 for sentence in sentences),
+        )
         loss, baseline_loss = float(-good.sum() / tokens), float(-self._baseline[sample].sum() / tokens)
-        scores = {"val_loss": loss, "baseline_loss": baseline_loss, "perplexity": _perplexity(loss), "held_out": len(sentences)}
+        scores = {
+            "val_loss": loss,
+            "baseline_loss": baseline_loss,
+            "perplexity": _perplexity(loss),
+            "held_out": len(sentences),
+        }
         if pairs:
             bad = self.sentence_log_probs([pair.bad for pair in pairs], hooks)
             scores |= self._accuracies("pair_accuracy", pairs, good - bad)
-            scores |= self._accuracies("baseline_pair_accuracy", pairs, self._baseline[sample] - self._baseline_bad[sample])
+            scores |= self._accuracies(
+                "baseline_pair_accuracy", pairs, self._baseline[sample] - self._baseline_bad[sample]
+            )
         return scores
 
     def _accuracies(self, name: str, pairs: list[Pair], margins: Array) -> Metrics:
         wins = np.heaviside(margins, 0.5)  # a tie is a coin toss
-        by_group = {f"{name}:{group}": wins[[pair.group == group for pair in pairs]] for group in self.world.groups}
+        by_group = {
+            f"{name}:{group}": wins[[pair.group == group for pair in pairs]] for group in self.world.groups
+        }
         return {label: float(won.mean()) for label, won in {name: wins, **by_group}.items()}
 
 

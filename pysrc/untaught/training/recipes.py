@@ -31,11 +31,16 @@ class Recipe:
     def rate_scale(self, step: int) -> float:
         """Rise, hold, then fall in a straight line to zero at the end of the lap."""
         lap, within = divmod(step, self.steps)
-        rising, falling = (within + 1) / (WARM_UP * self.steps), (self.steps - within) / (COOL_DOWN * self.steps)
+        rising, falling = (
+            (within + 1) / (WARM_UP * self.steps),
+            (self.steps - within) / (COOL_DOWN * self.steps),
+        )
         return min(1.0, rising, falling) * (LATER_LAPS if lap else 1)
 
 
-MUON = Recipe(steps=400, batch_size=8, rate=0.001, beta1=0.3, embed_rate_gain=4, muon_rate_gain=25, query_key_gain=0.3)
+MUON = Recipe(
+    steps=400, batch_size=8, rate=0.001, beta1=0.3, embed_rate_gain=4, muon_rate_gain=25, query_key_gain=0.3
+)
 ADAM = Recipe(steps=1600, batch_size=4, rate=0.002, beta1=0.5)
 # Embeddings this faint are drowned by the position signal, so the model learns by position.
 CLOCKWORK = Recipe(steps=300, batch_size=1, rate=0.002, beta1=0.5, embed_std=0.02, embed_gain=1)

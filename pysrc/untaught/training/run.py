@@ -52,7 +52,9 @@ class Run:
 
     @property
     def current_settings(self) -> Settings:
-        return self.settings | {event.name: event.value for event in self.state.events if isinstance(event, Change)}
+        return self.settings | {
+            event.name: event.value for event in self.state.events if isinstance(event, Change)
+        }
 
     @property
     def at_lap_end(self) -> bool:
@@ -110,9 +112,11 @@ class Run:
         rows: tuple[int, int] | None = None,
         columns: tuple[int, int] | None = None,
     ) -> None:
-        """"set" or "scale" a block of a weight matrix; the whole of it by default."""
+        """Apply the action, "set" or "scale", to a block of a weight matrix; the whole of it by default."""
         height, width = matrix_shape(weight, self.state.weights)
-        self.intervene(Edit(self.step, weight, *(rows or (0, height)), *(columns or (0, width)), action, float(value)))
+        self.intervene(
+            Edit(self.step, weight, *(rows or (0, height)), *(columns or (0, width)), action, float(value))
+        )
 
     def intervene(self, event: Event) -> None:
         self.check(event)
@@ -184,7 +188,10 @@ class Run:
 
     def plot(self, *metrics: str) -> plotting.Plot:
         """The named metrics against examples seen; by default, the demo's main curves."""
-        curves = {name: [record.get(name, math.nan) for record in self.history] for name in metrics or self.experiment.curves}
+        curves = {
+            name: [record.get(name, math.nan) for record in self.history]
+            for name in metrics or self.experiment.curves
+        }
         seen = [record["examples"] for record in self.history]
         return plotting.plot(curves, x=seen, xlabel=f"{self.experiment.unit} seen")
 
@@ -207,7 +214,11 @@ class Run:
             self.settings[event.name] = event.value
         else:
             # Only the last position of a slider between two steps has any effect.
-            events[:] = [e for e in events if not (isinstance(e, Change) and (e.step, e.name) == (event.step, event.name))]
+            events[:] = [
+                e
+                for e in events
+                if not (isinstance(e, Change) and (e.step, e.name) == (event.step, event.name))
+            ]
             if self.current_settings[event.name] != event.value:
                 events.append(event)
 

@@ -69,10 +69,26 @@ def read(content: bytes) -> Stored:
             check_size(sum(member.file_size for member in archive.zip.infolist()))
             header = _header(archive)
             arrays = {name: archive[name] for name in archive.files}
-        return Stored(str(header["demo"]), dict(header["settings"]), arrays["data"].tobytes().decode(), _state(header, arrays))
+        return Stored(
+            str(header["demo"]),
+            dict(header["settings"]),
+            arrays["data"].tobytes().decode(),
+            _state(header, arrays),
+        )
     except UntaughtError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, MemoryError, RuntimeError, LookupError, AttributeError, TypeError, ValueError):
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        MemoryError,
+        RuntimeError,
+        LookupError,
+        AttributeError,
+        TypeError,
+        ValueError,
+    ):
         raise UntaughtError(_DAMAGED) from None
 
 
@@ -84,7 +100,9 @@ def _header(archive: Any) -> dict[str, Any]:
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise UntaughtError(_FOREIGN)
     if header["version"] > VERSION:
-        raise UntaughtError(f"This run file is from a newer Untaught (format {header['version']}; this one reads {VERSION}). Update to open it.")
+        raise UntaughtError(
+            f"This run file is from a newer Untaught (format {header['version']}; this one reads {VERSION}). Update to open it."
+        )
     return header
 
 
@@ -94,9 +112,15 @@ def _state(header: dict[str, Any], arrays: dict[str, Array]) -> State:
 
     history, past = [dict(record) for record in header["history"]], under("past/")
     norms = [float(norm) for norm in arrays["gradient_norms"]]
-    if not history or header["step"] != len(norms) or not all(math.isfinite(v) for r in history for v in r.values()):
+    if (
+        not history
+        or header["step"] != len(norms)
+        or not all(math.isfinite(v) for r in history for v in r.values())
+    ):
         raise UntaughtError(_DAMAGED)
-    past_weights = [{name: stack[i] for name, stack in past.items()} for i in range(len(history) if past else 0)]
+    past_weights = [
+        {name: stack[i] for name, stack in past.items()} for i in range(len(history) if past else 0)
+    ]
     events = [read_event(text) for text in header["events"]]
     return State(under("weights/"), under("optimiser/"), len(norms), events, history, norms, past_weights)
 
@@ -109,7 +133,9 @@ def check_fits(stored: State, fresh: State) -> None:
 
     if not (
         layout(stored.memory) == layout(fresh.memory)
-        and all(layout(weights) == layout(fresh.weights) for weights in [stored.weights, *stored.past_weights])
+        and all(
+            layout(weights) == layout(fresh.weights) for weights in [stored.weights, *stored.past_weights]
+        )
         and bool(stored.past_weights) == bool(fresh.past_weights)
         and all(record.keys() >= fresh.history[0].keys() for record in stored.history)
     ):

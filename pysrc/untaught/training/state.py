@@ -20,7 +20,9 @@ class State:
 
     def copy(self) -> "State":
         lists = (self.events, self.history, self.gradient_norms, self.past_weights)
-        return State(copy.deepcopy(self.weights), copy.deepcopy(self.memory), self.step, *map(copy.copy, lists))
+        return State(
+            copy.deepcopy(self.weights), copy.deepcopy(self.memory), self.step, *map(copy.copy, lists)
+        )
 
     def become(self, other: "State") -> None:
         """Take on another state. The model and optimiser share these arrays, so they are filled in place."""

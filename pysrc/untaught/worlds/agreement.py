@@ -36,7 +36,9 @@ def other_number(nouns: Array) -> Array:
 class AgreementWorld:
     vocabulary = VOCABULARY
 
-    def sample(self, rng: np.random.Generator, count: int, trap: float = 0.5, fronted: float = 0.0) -> Sentences:
+    def sample(
+        self, rng: np.random.Generator, count: int, trap: float = 0.5, fronted: float = 0.0
+    ) -> Sentences:
         """`trap` is the share whose nouns differ in number; `fronted`, the share that start with "near"."""
         kinds = len(NOUNS) // 2
         kind, plural = rng.integers(kinds, size=count), rng.integers(2, size=count)
@@ -58,7 +60,9 @@ class AgreementWorld:
         tokens = np.take_along_axis(tokens, np.argsort(tokens == GAP, axis=1, kind="stable"), axis=1)
 
         first, last = np.nonzero(tokens >= FIRST_NOUN)[1].reshape(count, 2).T
-        return Sentences(tokens, IS + plural, np.where(is_fronted, last, first), np.where(is_fronted, first, last))
+        return Sentences(
+            tokens, IS + plural, np.where(is_fronted, last, first), np.where(is_fronted, first, last)
+        )
 
     def read(self, text: str) -> Array:
         """Tokens for a typed sentence. The closing blank may be left out."""
@@ -69,7 +73,9 @@ class AgreementWorld:
         if BLANK in words:
             raise UntaughtError("The blank goes at the end of the sentence, and only there.")
         if len(tokens) > LENGTH:
-            raise UntaughtError(f"That sentence is too long: {len(words)} words, and the model has room for {LENGTH - 1}.")
+            raise UntaughtError(
+                f"That sentence is too long: {len(words)} words, and the model has room for {LENGTH - 1}."
+            )
         return tokens
 
     def roles(self, tokens: Array) -> tuple[int | None, int | None]:

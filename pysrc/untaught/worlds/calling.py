@@ -31,7 +31,9 @@ class CallingGame:
     `allowed[a][b]` says whether that call obeys the rule. By default, every call that happens does.
     """
 
-    def __init__(self, players: Sequence[str], calls: int, table: ArrayLike, allowed: ArrayLike | None = None) -> None:
+    def __init__(
+        self, players: Sequence[str], calls: int, table: ArrayLike, allowed: ArrayLike | None = None
+    ) -> None:
         self.players = _checked_names(players)
         if isinstance(calls, bool) or not isinstance(calls, int) or not 2 <= calls <= MOST_CALLS:
             raise UntaughtError(f"A round has from 2 to {MOST_CALLS} calls, not {quoted(calls)}.")
@@ -99,7 +101,9 @@ class CallingGame:
             "kl_gap": float((surprise[:, forced].sum() + choice_gap.sum()) / surprise.size),
             "rule_accuracy": float(permitted[rounds[:, CALLERS], guesses[:, VERBS]].mean()),
             "self_call_rate": float((guesses[:, CHOICES] == choosers).mean()),
-            "caller_probability": float(np.exp(np.take_along_axis(at_choices, choosers[..., None], axis=2)).mean()),
+            "caller_probability": float(
+                np.exp(np.take_along_axis(at_choices, choosers[..., None], axis=2)).mean()
+            ),
             "copy_accuracy": float(right[:, COPIES].mean()),
             "forced_accuracy": float(right[:, forced].mean()),
         }
@@ -126,12 +130,18 @@ def _checked_table(table: ArrayLike, players: tuple[str, ...]) -> Array:
     except (TypeError, ValueError, OverflowError):
         odds = np.empty(0)
     if odds.shape != (size, size):
-        raise UntaughtError(f"The table needs {size} rows of {size} numbers: a row and a column for each player.")
+        raise UntaughtError(
+            f"The table needs {size} rows of {size} numbers: a row and a column for each player."
+        )
     for name, row in zip(players, odds, strict=True):
         if not ((row >= 0) & (row <= 1e12)).all():
-            raise UntaughtError(f"The row for {quoted(name)} has an entry that is negative, huge or not a number.")
+            raise UntaughtError(
+                f"The row for {quoted(name)} has an entry that is negative, huge or not a number."
+            )
         if not row.any():
-            raise UntaughtError(f"{quoted(name)} has nobody to call, so a round could not go on. Allow one call at least.")
+            raise UntaughtError(
+                f"{quoted(name)} has nobody to call, so a round could not go on. Allow one call at least."
+            )
     return odds
 
 

@@ -28,7 +28,13 @@ def favourite() -> CallingGame:
 
 def animal_sentences() -> str:
     """Each animal has its own food and its own cry, which come well after its name."""
-    habits = [("cat", "fish", "purrs"), ("dog", "bones", "barks"), ("cow", "grass", "moos"), ("owl", "mice", "hoots"), ("hen", "corn", "clucks")]
+    habits = [
+        ("cat", "fish", "purrs"),
+        ("dog", "bones", "barks"),
+        ("cow", "grass", "moos"),
+        ("owl", "mice", "hoots"),
+        ("hen", "corn", "clucks"),
+    ]
     moods = ("sleepy", "hungry", "little", "old", "noisy")
     places = ("in the barn", "by the river", "on the hill", "under the tree")
     times = ("at dawn", "at night", "on sundays")

@@ -23,7 +23,14 @@ LONGEST_WORD = 200
 HEADER_WITHIN = 20  # non-blank lines; those above it are a title
 
 _SEPARATORS = ("\t", ",", ";", "|")
-_COLUMNS = {"good": "good", "sentence_good": "good", "bad": "bad", "sentence_bad": "bad", "group": "group", "uid": "group"}
+_COLUMNS = {
+    "good": "good",
+    "sentence_good": "good",
+    "bad": "bad",
+    "sentence_bad": "bad",
+    "group": "group",
+    "uid": "group",
+}
 
 
 class _Row(NamedTuple):
@@ -118,7 +125,9 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str | None]] | None:
             columns = [_COLUMNS.get("_".join(cell.lower().split())) for cell in cells]
             if "good" in columns and "bad" in columns:
                 if columns.count("good") > 1 or columns.count("bad") > 1:
-                    raise UntaughtError(f"The header on line {index + 1} names “good” or “bad” twice. Keep one of each.")
+                    raise UntaughtError(
+                        f"The header on line {index + 1} names “good” or “bad” twice. Keep one of each."
+                    )
                 return index, separator, columns
     return None
 
@@ -133,12 +142,17 @@ def _table_rows(lines: list[str], header: int, separator: str, columns: list[str
                     f"Line {number} has more cells than the header. Put quotes around a sentence that contains {separator!r}."
                 )
             fields = dict(zip(columns, cells, strict=False))
-            repeats_header = fields.get("good", "").strip().lower() in _COLUMNS and fields.get("bad", "").strip().lower() in _COLUMNS
+            repeats_header = (
+                fields.get("good", "").strip().lower() in _COLUMNS
+                and fields.get("bad", "").strip().lower() in _COLUMNS
+            )
             if any(cell.strip() for cell in cells) and not repeats_header:
                 yield _Row(number, fields.get("good"), fields.get("bad"), fields.get("group"))
             number = header + 2 + reader.line_num
     except csv.Error:
-        raise UntaughtError(f"Line {number} has a stray quotation mark or an overlong cell. Write a quote inside a cell twice.") from None
+        raise UntaughtError(
+            f"Line {number} has a stray quotation mark or an overlong cell. Write a quote inside a cell twice."
+        ) from None
 
 
 def _pairs(rows: Iterable[_Row]) -> TextWorld:
@@ -147,11 +161,15 @@ def _pairs(rows: Iterable[_Row]) -> TextWorld:
     for row in rows:
         for column, cell in (("good", row.good), ("bad", row.bad)):
             if not isinstance(cell, str) or not cell.strip():
-                raise UntaughtError(f"Line {row.line} has no “{column}” sentence. Fill it in or remove the line.")
+                raise UntaughtError(
+                    f"Line {row.line} has no “{column}” sentence. Fill it in or remove the line."
+                )
         label = " ".join(str(row.group or "").split())[:LONGEST_WORD] or "pairs"
         group = groups.setdefault(" ".join(words_of(label)), label)
         if len(groups) > MOST_GROUPS:
-            raise UntaughtError(f"Line {row.line} starts a group too many: the limit is {MOST_GROUPS}. Merge some.")
+            raise UntaughtError(
+                f"Line {row.line} starts a group too many: the limit is {MOST_GROUPS}. Merge some."
+            )
         pairs.append(Pair(encoder.encode(row.good, row.line), encoder.encode(row.bad, row.line), group))
     return encoder.world([pair.good for pair in pairs], pairs)
 
@@ -165,15 +183,23 @@ class _Encoder:
     def encode(self, text: str, line: int) -> Sentence:
         words, ids = words_of(text), self.ids
         if len(words) > MOST_TOKENS:
-            raise UntaughtError(f"Line {line} has {len(words):,} tokens; the limit is {MOST_TOKENS}. Put one sentence on a line.")
+            raise UntaughtError(
+                f"Line {line} has {len(words):,} tokens; the limit is {MOST_TOKENS}. Put one sentence on a line."
+            )
         if len(text) > LONGEST_WORD and max(map(len, words)) > LONGEST_WORD:
-            raise UntaughtError(f"Line {line} has a word of over {LONGEST_WORD} characters. Shorten or remove it.")
+            raise UntaughtError(
+                f"Line {line} has a word of over {LONGEST_WORD} characters. Shorten or remove it."
+            )
         sentence = (START, *[ids.setdefault(word, len(ids)) for word in words], END)
         if len(ids) - len(MARKERS) > MOST_WORDS:
-            raise UntaughtError(f"Line {line} goes past the limit of {MOST_WORDS:,} different words. Use the lines before it.")
+            raise UntaughtError(
+                f"Line {line} goes past the limit of {MOST_WORDS:,} different words. Use the lines before it."
+            )
         return sentence
 
     def world(self, sentences: list[Sentence], pairs: list[Pair]) -> TextWorld:
         if (count := len(set(sentences))) < FEWEST_SENTENCES:
-            raise UntaughtError(f"That has {count} different sentences. Give at least {FEWEST_SENTENCES}, one a line.")
+            raise UntaughtError(
+                f"That has {count} different sentences. Give at least {FEWEST_SENTENCES}, one a line."
+            )
         return TextWorld(list(self.ids), sentences, pairs)

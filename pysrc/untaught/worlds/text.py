@@ -55,7 +55,9 @@ class TextWorld:
         """Tokens for the typed beginning of a sentence."""
         words = words_of(text[:5000])
         if len(words) > self.longest - 2:
-            raise UntaughtError(f"That is too long: the longest sentence in your data has {self.longest - 2} tokens.")
+            raise UntaughtError(
+                f"That is too long: the longest sentence in your data has {self.longest - 2} tokens."
+            )
         return self.vocabulary.encode([BOS, *words])
 
     def split(self, rng: np.random.Generator) -> Split:
@@ -64,11 +66,15 @@ class TextWorld:
         held_out = [pair.good for pair in pairs]
         if not pairs:
             distinct = list(dict.fromkeys(self.sentences))
-            held_out = [distinct[i] for i in rng.permutation(len(distinct))[: _fifth(len(distinct), MOST_HELD_OUT)]]
+            held_out = [
+                distinct[i] for i in rng.permutation(len(distinct))[: _fifth(len(distinct), MOST_HELD_OUT)]
+            ]
         barred = {*held_out, *(pair.bad for pair in pairs)}
         training = [sentence for sentence in self.sentences if sentence not in barred]
         if not training:
-            raise UntaughtError("Nothing is left to train on once some sentences are held out. Add different ones.")
+            raise UntaughtError(
+                "Nothing is left to train on once some sentences are held out. Add different ones."
+            )
         return Split([training[i] for i in rng.permutation(len(training))], held_out, pairs)
 
     def _held_out_pairs(self, rng: np.random.Generator) -> list[Pair]:
@@ -76,7 +82,9 @@ class TextWorld:
         for group in self.groups:
             members = list(dict.fromkeys(pair for pair in self.pairs if pair.group == group))
             if len(members) < 2:
-                raise UntaughtError(f"The group {quoted(group)} has one pair. It needs one to train on and one to test.")
+                raise UntaughtError(
+                    f"The group {quoted(group)} has one pair. It needs one to train on and one to test."
+                )
             count = _fifth(len(members), MOST_HELD_OUT // len(self.groups))
             chosen.append([members[i] for i in rng.permutation(len(members))[:count]])
         return [pair for turn in zip_longest(*chosen) for pair in turn if pair is not None]

@@ -20,7 +20,11 @@ def _experiment(run: Run) -> CallingExperiment:
 
 
 def circle(run: Run) -> Json:
-    return {"players": run.world.players, "table": run.world.table, "round": run.world.write(_experiment(run).corpus[:1])}
+    return {
+        "players": run.world.players,
+        "table": run.world.table,
+        "round": run.world.write(_experiment(run).corpus[:1]),
+    }
 
 
 def baselines(run: Run) -> Json:
@@ -30,7 +34,11 @@ def baselines(run: Run) -> Json:
 
 def corpus(run: Run, first: int = 0) -> Json:
     rounds = _experiment(run).corpus
-    return {"first": first, "total": len(rounds), "lines": run.world.write(rounds[first : first + CORPUS_PAGE]).splitlines()}
+    return {
+        "first": first,
+        "total": len(rounds),
+        "lines": run.world.write(rounds[first : first + CORPUS_PAGE]).splitlines(),
+    }
 
 
 def formulas(run: Run, check: bool = False) -> Json:
@@ -65,4 +73,8 @@ def odds(run: Run) -> Json:
 
 def noise_theory(run: Run) -> Json:
     noises = np.linspace(0, 0.5, 51)
-    return {"noises": noises, "floors": [dice(noise).floor for noise in noises], "flip": 1 / len(run.world.players)}
+    return {
+        "noises": noises,
+        "floors": [dice(noise).floor for noise in noises],
+        "flip": 1 / len(run.world.players),
+    }

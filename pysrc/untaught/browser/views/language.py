@@ -31,7 +31,11 @@ def _inputs(run: Run, text: str) -> Array:
 def prompt(run: Run, text: str, position: int | None) -> Array:
     tokens = _inputs(run, text)
     if position is None:
-        position = FIRST_CHOICE if isinstance(run.experiment, CallingExperiment) else len(tokens) - (1 if text.strip() else 2)
+        position = (
+            FIRST_CHOICE
+            if isinstance(run.experiment, CallingExperiment)
+            else len(tokens) - (1 if text.strip() else 2)
+        )
     return tokens[: position + 1]
 
 
@@ -41,7 +45,10 @@ def place(run: Run, text: str, tokens: Array) -> Json:
 
 
 def likeliest(run: Run, probs: Array, count: int = SHOWN_GUESSES) -> list[Json]:
-    return [{"word": run.world.vocabulary.words[i], "p": probs[i]} for i in np.argsort(-probs, kind="stable")[:count]]
+    return [
+        {"word": run.world.vocabulary.words[i], "p": probs[i]}
+        for i in np.argsort(-probs, kind="stable")[:count]
+    ]
 
 
 def walk(run: Run, text: str = "", position: int | None = None) -> Json:
@@ -60,7 +67,10 @@ def walk(run: Run, text: str = "", position: int | None = None) -> Json:
 def heads(run: Run, text: str = "", position: int | None = None) -> Json:
     tokens, model = prompt(run, text, position), experiment_of(run).model
     attention = patterns(model, tokens)[0, :, :, -1]
-    return {**place(run, text, tokens), "heads": [{"name": head_name(h), "weights": attention[h]} for h in all_heads(model)]}
+    return {
+        **place(run, text, tokens),
+        "heads": [{"name": head_name(h), "weights": attention[h]} for h in all_heads(model)],
+    }
 
 
 def lens(run: Run, text: str = "", position: int | None = None) -> Json:

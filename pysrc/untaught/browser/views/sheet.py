@@ -30,11 +30,16 @@ def _copy_heads(run: Run) -> Json:
     for role, index in (("copy", without.argmin()), ("inert", np.abs(without - intact).argmin())):
         layer, head = all_heads(model)[index]
         weight = f"blocks.{layer}.attn.W_O"
-        found[role] = {"name": head_name((layer, head)), **_head_block(weight, model.weights[weight].shape, head)}
+        found[role] = {
+            "name": head_name((layer, head)),
+            **_head_block(weight, model.weights[weight].shape, head),
+        }
     return found
 
 
-def sheet(run: Run, weight: str = "", top: int = 0, left: int = 0, text: str = "", position: int | None = None) -> Json:
+def sheet(
+    run: Run, weight: str = "", top: int = 0, left: int = 0, text: str = "", position: int | None = None
+) -> Json:
     weights = run.model.weights
     name = weight if weight in weights else "blocks.0.attn.W_O"
     matrix, shape = to_matrix(name, weights[name]), weights[name].shape

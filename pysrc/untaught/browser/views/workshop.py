@@ -42,12 +42,21 @@ def learned(run: Run, text: str = "", draw: int = 0) -> Json:
         samples = [continue_text(experiment.model, prefix, END, rng) for _ in range(SAMPLES if draw else 0)]
         return {
             "guesses": likeliest(run, ops.softmax(run.model(prefix)[0, -1]), 8),
-            "samples": [" ".join(run.world.vocabulary.decode(t for t in tokens if t >= len(MARKERS))) for tokens in samples],
+            "samples": [
+                " ".join(run.world.vocabulary.decode(t for t in tokens if t >= len(MARKERS)))
+                for tokens in samples
+            ],
         }
     game = run.world
     rounds = game.sample(stream(run.settings["seed"], "display"), 2 * QUICK_ROUNDS)
-    probs, callers = np.exp(log_probs(experiment.model, rounds)[:, CHOICES, : len(game.players)]), rounds[:, CHOOSERS]
-    table = [probs[callers == seat].mean(axis=0) if (callers == seat).any() else None for seat in range(len(game.players))]
+    probs, callers = (
+        np.exp(log_probs(experiment.model, rounds)[:, CHOICES, : len(game.players)]),
+        rounds[:, CHOOSERS],
+    )
+    table = [
+        probs[callers == seat].mean(axis=0) if (callers == seat).any() else None
+        for seat in range(len(game.players))
+    ]
     return {"players": game.players, "true": game.table, "learned": table}
 
 

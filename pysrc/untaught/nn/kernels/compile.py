@@ -18,7 +18,15 @@ def compile_kernels(target: Path) -> None:
             objects.append(f"{source.stem}.o")
             bare = ["-ffreestanding", "-nostdlib", "-c", str(source), "-o", objects[-1]]
             subprocess.run([*ZIG, "cc", *FLAGS.split(), *bare], cwd=folder, check=True)
-        link = ["wasm-ld", "--experimental-pic", "-shared", "--strip-all", *objects, "-o", str(target.resolve())]
+        link = [
+            "wasm-ld",
+            "--experimental-pic",
+            "-shared",
+            "--strip-all",
+            *objects,
+            "-o",
+            str(target.resolve()),
+        ]
         subprocess.run([*ZIG, *link], cwd=folder, check=True)
 
 

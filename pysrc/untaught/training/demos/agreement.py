@@ -27,10 +27,16 @@ class AgreementExperiment(Experiment):
     def __init__(self, settings: Settings, data: str = "") -> None:
         self.seed = settings["seed"]
         config = AgreementConfig(
-            len(self.world.vocabulary), LENGTH, GAP, settings["heads"], values_see_position=settings["values"] == "both"
+            len(self.world.vocabulary),
+            LENGTH,
+            GAP,
+            settings["heads"],
+            values_see_position=settings["values"] == "both",
         )
         self.model = AgreementModel(config, stream(self.seed, "weights"))
-        self.optimiser = Optimiser(self.model.weights, lambda name: Adam(ATTENTION_RATE if name in ("W_Q", "W_K") else RATE))
+        self.optimiser = Optimiser(
+            self.model.weights, lambda name: Adam(ATTENTION_RATE if name in ("W_Q", "W_K") else RATE)
+        )
         self.ordinary, self.traps = self.test_set(trap=0), self.test_set(trap=1)
 
     def test_set(self, trap: int, fronted: int = 0) -> Sentences:

@@ -5,4 +5,6 @@ from untaught.training.language import CallingExperiment
 from untaught.training.recipes import CLOCKWORK
 from untaught.worlds.calling import clockwork
 
-DEMO = Demo("clockwork", lambda settings, _: CallingExperiment(clockwork(), CLOCKWORK, settings["seed"]), seconds=8)
+DEMO = Demo(
+    "clockwork", lambda settings, _: CallingExperiment(clockwork(), CLOCKWORK, settings["seed"]), seconds=8
+)
