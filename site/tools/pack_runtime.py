@@ -18,7 +18,11 @@ STAND_INS = {
     "numpy/_core/_add_newdocs": "",
     "numpy/_core/_add_newdocs_scalars": "",
     "numpy/linalg/_umath_linalg": "",
-    "numpy/random/__init__": "from ._generator import Generator, default_rng\nfrom .bit_generator import SeedSequence",
+    "numpy/random/__init__": (
+        "from ._generator import Generator, default_rng\n"
+        "from .bit_generator import SeedSequence\n"
+        "class RandomState: ...\n"  # default_rng asks whether its seed is one
+    ),
 }
 
 

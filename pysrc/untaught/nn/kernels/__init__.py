@@ -5,7 +5,7 @@ The kernels trust the sizes they are given, so shapes are checked here.
 
 import ctypes
 from functools import cache
-from importlib.resources import as_file, files
+from pathlib import Path
 
 import numpy as np
 
@@ -16,8 +16,7 @@ _SCRATCH = np.empty(256 * 256, np.float32)  # DEPTH * WIDTH in matmul.c
 
 @cache
 def _library() -> ctypes.CDLL:
-    with as_file(files(__name__) / "kernels.wasm") as path:
-        return ctypes.CDLL(str(path))
+    return ctypes.CDLL(str(Path(__file__).with_name("kernels.wasm")))
 
 
 def _call(name: str, arrays: list[Array | None], *sizes: int) -> None:
