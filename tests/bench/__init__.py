@@ -1,0 +1,1 @@
+"""The benchmark: `python check.py --bench`. docs/performance.md describes the method."""

@@ -1,0 +1,46 @@
+"""Measure the parts named, or all of them, and print a Markdown table."""
+
+import argparse
+import json
+import sys
+
+from tests.bench import live, panel, startup, step
+from tests.bench.stage import staged
+
+PARTS = {
+    "step": step.measure,
+    "live": live.measure,
+    "startup": startup.measure,
+    "views": panel.views,
+    "jobs": panel.jobs,
+    "memory": panel.memory,
+}
+
+
+def table(figures):
+    rows = [("Measure", "Result", "Target")]
+    for name, value, unit, target in figures:
+        rows.append((name, f"{value:,.{0 if value >= 100 else 1}f} {unit}", target))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python check.py --bench", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS), help="the parts to measure")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    arguments, figures = parser.parse_args(), []
+    with staged() as stage:
+        version = stage.browser.version
+        for part in arguments.only:
+            print(f"Measuring: {part}", file=sys.stderr)
+            figures += PARTS[part](stage)
+    if arguments.json:
+        print(json.dumps({"chromium": version, "figures": [figure._asdict() for figure in figures]}))
+    else:
+        print(f"Chromium {version}\n\n{table(figures)}")
+
+
+if __name__ == "__main__":
+    main()
