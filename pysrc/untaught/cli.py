@@ -1,6 +1,7 @@
 """The `untaught` command."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -122,6 +123,8 @@ def _reproduce(options: argparse.Namespace) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a group's name may be in any script
     try:
         options = _parser().parse_args(arguments)
         options.act(options)
@@ -129,10 +132,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"untaught: {error}", file=sys.stderr)
         return 2
     except OSError as error:
-        print(
-            f"untaught: cannot use {error.filename or 'that'}: {error.strerror}. Check the path and its permissions.",
-            file=sys.stderr,
-        )
+        cause = f"cannot use {error.filename or 'that'}: {error.strerror or error}"
+        print(f"untaught: {cause}. Check the path and its permissions.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

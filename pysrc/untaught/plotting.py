@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 from typing import Any
 
 from untaught.basics import UntaughtError
@@ -26,7 +27,8 @@ class Plot:
 
 def _ticks(low: float, high: float) -> list[float]:
     """Round numbers that span the range."""
-    rough = (high - low or 1) / 5
+    flat = math.isclose(low, high, abs_tol=1e-300)
+    rough = max(abs(high), 1) / 5 if flat else high / 5 - low / 5
     power = 10.0 ** math.floor(math.log10(rough))
     gap = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     first = math.floor(low / gap)
@@ -38,7 +40,7 @@ def _text(x: float, y: float, content: str, anchor: str, colour: str = "#444") -
 
 
 def _marks(lines: dict[str, list[tuple[float, float]]], xlabel: str) -> Iterator[str]:
-    xs, ys = (_ticks(min(values), max(values)) for values in zip(*sum(lines.values(), []), strict=True))
+    xs, ys = (_ticks(min(values), max(values)) for values in zip(*chain(*lines.values()), strict=True))
 
     def across(x: float) -> float:
         return _LEFT + (x - xs[0]) / (xs[-1] - xs[0]) * (_RIGHT - _LEFT)
@@ -53,8 +55,8 @@ def _marks(lines: dict[str, list[tuple[float, float]]], xlabel: str) -> Iterator
     yield _text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, xlabel, "middle")
     label_at = float(_LEFT)
     for index, (name, points) in enumerate(lines.items()):
-        colour = _COLOURS[index % len(_COLOURS)]
-        pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{_DASHES[index % len(_DASHES)]}"'
+        colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
+        pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
         yield f'<polyline points="{" ".join(f"{across(x):.1f},{up(y):.1f}" for x, y in points)}" {pen}/>'
         yield f'<path d="M{label_at} 14h22" {pen}/>' + _text(label_at + 26, 18, name, "start", colour)
         label_at += 42 + 7 * len(name)
@@ -62,6 +64,8 @@ def _marks(lines: dict[str, list[tuple[float, float]]], xlabel: str) -> Iterator
 
 def plot(curves: Mapping[str, Sequence[float]], x: Sequence[float] | None = None, xlabel: str = "") -> Plot:
     """One line for each named sequence of numbers. Jupyter and the Python page show the result."""
+    if x is not None and any(len(ys) != len(x) for ys in curves.values()):
+        raise UntaughtError(f"Every curve needs {len(x)} values, one for each x.")
     lines = {
         str(name): [
             (float(at), float(y))
@@ -73,8 +77,9 @@ def plot(curves: Mapping[str, Sequence[float]], x: Sequence[float] | None = None
     if not any(lines.values()):
         raise UntaughtError("There is nothing to plot: give at least one curve with a finite value.")
     return Plot(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
-        f'font-family="sans-serif" font-size="13" role="img" aria-label="{escape(", ".join(lines))}">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" '
+        f'viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="sans-serif" font-size="13" '
+        f'role="img" aria-label="{escape(", ".join(lines))}">'
         f'<rect width="100%" height="100%" fill="white"/>{"".join(_marks(lines, xlabel))}</svg>'
     )
 

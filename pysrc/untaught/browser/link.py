@@ -46,13 +46,13 @@ def write_link(demo: Demo, run: Run) -> str:
 
 def open_link(demo: Demo, link: str) -> Opened:
     """Apply all that is valid, and name the rest."""
-    fields = {
-        key.strip().lower(): value for key, value in parse_qsl(link.removeprefix("#"), keep_blank_values=True)
-    }
+    query = link.removeprefix("#") if "=" in link else ""  # otherwise it is a place in the article
+    fields = {key.strip().lower(): value for key, value in parse_qsl(query, keep_blank_values=True)}
     problems: list[str] = []
     if (version := fields.pop("v", str(VERSION))) != str(VERSION):
         problems.append(
-            f"This link has format {quoted(version)}; this page reads format {VERSION}, so it may replay differently."
+            f"This link has format {quoted(version)}; this page reads format {VERSION}, "
+            "so it may replay differently."
         )
     step, events = fields.pop("step", "0"), fields.pop("events", "")
     packed = fields.pop("data", "") if demo.takes_data else ""

@@ -7,14 +7,15 @@ import linecache
 import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import count
 from typing import Any
 
 from untaught.plotting import Plot
 from untaught.training.run import Run
 
 MOST_CHARACTERS = 20_000
-CELL = "<cell>"
 
+_executions = count(1)
 _names: dict[str, Any] = {"__name__": "__main__"}
 
 
@@ -43,16 +44,17 @@ class _Output(io.TextIOBase):
 
 def run_cell(code: str) -> None:
     """Run the code, and show the value of its last line as a notebook would."""
-    output = _Output()
-    linecache.cache[CELL] = (len(code), None, code.splitlines(keepends=True), CELL)
+    # A name for each execution, so that a traceback through an earlier cell quotes that cell's lines.
+    output, cell = _Output(), f"<cell {next(_executions)}>"
+    linecache.cache[cell] = (len(code), None, code.splitlines(keepends=True), cell)
     try:
-        with redirect_stdout(output), redirect_stderr(output):  # type: ignore[type-var]
-            tree = compile(code, CELL, "exec", ast.PyCF_ONLY_AST)
+        with redirect_stdout(output), redirect_stderr(output):
+            tree = compile(code, cell, "exec", ast.PyCF_ONLY_AST)
             assert isinstance(tree, ast.Module)
             last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-            exec(compile(tree, CELL, "exec"), _names)
+            exec(compile(tree, cell, "exec"), _names)
             if isinstance(last, ast.Expr):
-                output.show(eval(compile(ast.Expression(last.value), CELL, "eval"), _names))
+                output.show(eval(compile(ast.Expression(last.value), cell, "eval"), _names))
     except BaseException as error:
         inside = error.__traceback__ and error.__traceback__.tb_next
         output.send(

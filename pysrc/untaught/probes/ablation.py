@@ -25,7 +25,7 @@ def head_name(head: Part) -> str:
 
 
 def mean_activations(model: Transformer, rounds: Array) -> Cache:
-    """Each activation averaged over rounds, position by position: what is left when the names are forgotten."""
+    """Each activation averaged over rounds, position by position: what is left without the names."""
     return {name: values.mean(axis=0) for name, values in model.run_with_cache(rounds[:, :-1])[1].items()}
 
 

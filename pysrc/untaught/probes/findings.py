@@ -11,6 +11,10 @@ SPARED = 0.95  # of its copy and forced accuracy
 FEW_HEADS, FEW_NEURONS = 2, 32  # more than this is not one place
 
 
+def has_rule(intact: Metrics) -> bool:
+    return intact["rule"] >= LEARNED
+
+
 def judge(left: Metrics, intact: Metrics) -> Json:
     """An intervention is clean if it breaks the rule and spares the model's other two skills."""
     rule = left["rule"] / intact["rule"]
@@ -23,8 +27,15 @@ def _list(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "no heads"
 
 
+def _rule_left(result: Json) -> str:
+    return f"{max(result['rule'], 0):.0%} of the rule"
+
+
 def _leaves(result: Json) -> str:
-    return f"leaves {max(result['rule'], 0):.0%} of the rule, {result['copy']:.0%} of the copy and {result['forced']:.0%} of the forced tokens"
+    return (
+        f"leaves {_rule_left(result)}, {result['copy']:.0%} of the copy "
+        f"and {result['forced']:.0%} of the forced tokens"
+    )
 
 
 def _heads(found: Json, places: list[str]) -> Iterator[str]:
@@ -39,7 +50,10 @@ def _heads(found: Json, places: list[str]) -> Iterator[str]:
         if not best[goal]:
             yield f"{result}: it did better in the search, so it is not confirmed."
         elif goal == "broken":
-            yield f"{result}. In the search, every set of heads that broke the rule this way damaged something else too."
+            yield (
+                f"{result}. In the search, every set of heads that broke the rule this way "
+                "damaged something else too."
+            )
         else:
             yield f"{result}: the rule goes and the rest stays."
             if len(best["heads"]) <= FEW_HEADS and _list(best["heads"]) not in places:
@@ -50,7 +64,7 @@ def _heads(found: Json, places: list[str]) -> Iterator[str]:
 
 
 def _confirmed(tried: list[Json]) -> Json | None:
-    """The first intervention that was clean in the search, if it is clean on fresh rounds and its control is harmless."""
+    """The first intervention that was clean in the search, if fresh rounds and its control bear it out."""
     chosen = next((result for result in tried if result["searched"]["clean"]), None)
     return chosen if chosen and chosen["clean"] and chosen["control"]["kept"] else None
 
@@ -58,12 +72,18 @@ def _confirmed(tried: list[Json]) -> Json | None:
 def _neurons(found: Json, places: list[str]) -> Iterator[str]:
     curve, total = found["neurons"]["curve"], found["neurons"]["total"]
     if best := _confirmed(curve):
-        yield f"Averaging out the top {best['count']} of {total} neurons {_leaves(best)}; as many picked at random leave {best['control']['rule']:.0%} of the rule."
+        yield (
+            f"Averaging out the top {best['count']} of {total} neurons {_leaves(best)}; "
+            f"as many picked at random leave {_rule_left(best['control'])}."
+        )
         if best["count"] <= FEW_NEURONS:
             places.append(f"{best['count']} of the {total} neurons")
     else:
         few = next(result for result in curve if result["count"] >= min(FEW_NEURONS, total))
-        yield f"No set of top neurons was confirmed to carry the rule alone. Averaging out the top {few['count']} {_leaves(few)}."
+        yield (
+            "No set of top neurons was confirmed to carry the rule alone. "
+            f"Averaging out the top {few['count']} {_leaves(few)}."
+        )
 
 
 def _traces(found: Json) -> Iterator[str]:
@@ -72,25 +92,33 @@ def _traces(found: Json) -> Iterator[str]:
         (name, at) for name in searched["patching"] if name.startswith("L") for at in range(len(POSITIONS))
     ]
     head, at = max(heads, key=lambda site: searched["patching"][site[0]][site[1]])
-    yield f"Of single heads, patching {head} at “{POSITIONS[at]}” moves the most: {found['patching'][head][at]:.0%} of the avoidance."
-    writer, pushes = min(searched["attribution"], key=searched["attribution"].get), found["attribution"]
-    yield f"The strongest direct push on the caller’s logit comes from {writer}: {pushes[writer]:.2f}, of {sum(pushes.values()):.2f} in all.".replace(
-        " -", " −"
+    yield (
+        f"Of single heads, patching {head} at “{POSITIONS[at]}” moves the most: "
+        f"{found['patching'][head][at]:.0%} of the avoidance."
     )
+    writer, pushes = min(searched["attribution"], key=searched["attribution"].get), found["attribution"]
+    amounts = f"{pushes[writer]:.2f}, of {sum(pushes.values()):.2f} in all".replace("-", "−")
+    yield f"The strongest direct push on the caller’s logit comes from {writer}: {amounts}."
 
 
 def _subspaces(found: Json, places: list[str]) -> Iterator[str]:
     confirmed = _confirmed(found["subspaces"])
     best = confirmed or min(found["subspaces"], key=lambda result: result["searched"]["rule"])
     doubt = "" if confirmed else " That does not isolate the rule."
-    yield f"Flattening the caller’s {best['size']} directions {best['site']} {_leaves(best)}; {best['size']} random directions leave {best['control']['rule']:.0%} of the rule.{doubt}"
+    yield (
+        f"Flattening the caller’s {best['size']} directions {best['site']} {_leaves(best)}; "
+        f"{best['size']} random directions leave {_rule_left(best['control'])}.{doubt}"
+    )
     if confirmed:
         places.append(f"{best['size']} directions of the stream {best['site']}")
 
 
 def summarise(found: Json) -> Json:
-    if found["intact"]["rule"] < LEARNED:
-        verdict = "This model does not avoid the caller strongly enough to have a rule to hunt. Train it to the end first."
+    if not has_rule(found["intact"]):
+        verdict = (
+            "This model does not avoid the caller strongly enough to have a rule to hunt. "
+            "Train it to the end first."
+        )
         return {"pinned": False, "summary": [verdict]}
     places: list[str] = []
     sentences = [
@@ -100,7 +128,14 @@ def summarise(found: Json) -> Json:
         *_subspaces(found, places),
     ]
     if places:
-        verdict = f"In this model the rule can be removed while the rest keeps working. It needs {'; it also needs '.join(places)}. That shows what it passes through, not that it lives there."
+        verdict = (
+            "In this model the rule can be removed while the rest keeps working. "
+            f"It needs {'; it also needs '.join(places)}. "
+            "That shows what it passes through, not that it lives there."
+        )
     else:
-        verdict = "In this model the rule could not be pinned down: nothing small that was tried removed it while sparing the copy and the forced tokens."
+        verdict = (
+            "In this model the rule could not be pinned down: nothing small that was tried "
+            "removed it while sparing the copy and the forced tokens."
+        )
     return {"pinned": bool(places), "summary": [verdict, *sentences]}

@@ -27,10 +27,8 @@ class _Hunt:
         self.few = self.rounds[:SWEEP_ROUNDS]  # for the sweeps that try hundreds of things
         self.fresh = game.sample(stream(seed, "confirmation"), FRESH_ROUNDS)
         self.means = mean_activations(model, self.rounds)
-        self.searched_intact, self.intact = (
-            behaviour(model, game, self.few),
-            behaviour(model, game, self.fresh),
-        )
+        self.searched_intact = behaviour(model, game, self.few)
+        self.intact = behaviour(model, game, self.fresh)
         self.found: Json = {"intact": self.intact, "fresh_rounds": FRESH_ROUNDS}
 
     def search(self, hooks: Sequence[Hook]) -> Json:
@@ -123,7 +121,7 @@ class _Hunt:
 
 def hunt_in_steps(model: Transformer, game: CallingGame, seed: int) -> Job:
     search = _Hunt(model, game, seed)
-    if search.intact["rule"] >= findings.LEARNED:
+    if findings.has_rule(search.intact):
         done = 0.0
         for stage, share in (
             (search.heads, 0.45),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from untaught.basics import Array
+from untaught.basics import Array, UntaughtError
 from untaught.nn.transformer import Transformer
 from untaught.probes.ablation import head_name
 from untaught.worlds.calling import CallingGame
@@ -15,6 +15,8 @@ POSITIONS = ("named", "<SEP>", "caller", "chiama")  # all that can differ betwee
 
 def twin_prompts(game: CallingGame, rounds: Array) -> tuple[Array, Array]:
     """Prompts ending `X <SEP> X chiama`, and the same with the next player who could have been called."""
+    if game.calls <= PATCHED_CALL:
+        raise UntaughtError(f"Patching needs rounds of {PATCHED_CALL + 1} calls or more.")
     donor = rounds[:, : 4 * PATCHED_CALL + 3]
     other = (donor[:, -2] + 1) % len(game.players)
     other = np.where(other == donor[:, -6], (other + 1) % len(game.players), other)
@@ -40,7 +42,8 @@ def patch_caller(model: Transformer, game: CallingGame, rounds: Array) -> dict[s
 
     def moved(point: str, *where: int) -> float:
         def transplant(activation: Array, hook: Any) -> None:
-            activation[:, *where] = cache[point][:, *where]
+            index: tuple[slice | int, ...] = (slice(None), *where)
+            activation[index] = cache[point][index]
 
         return (preference(model.run_with_hooks(twin, [(point, transplant)])) - start) / span if span else 0.0
 

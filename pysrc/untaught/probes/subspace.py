@@ -22,7 +22,7 @@ def orthonormal(vectors: Array) -> Array:
 
 
 def caller_subspace(model: Transformer, rounds: Array, point: str) -> Array:
-    """The directions (count, d_model) in which the stream at a free `chiama` differs from caller to caller."""
+    """The directions (count, d_model) in which the stream at a free `chiama` differs between callers."""
     stream = model.run_with_cache(rounds[:, :-1])[1][point][:, CHOICES].astype(float)
     stream -= stream.mean(axis=0)  # so that position plays no part
     callers = rounds[:, CHOOSERS]

@@ -1,6 +1,7 @@
 """Experiments in which the Transformer guesses the next token: on a calling game, or on someone's text."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -35,6 +36,9 @@ class LanguageExperiment(Experiment):
         config = TransformerConfig(*shape, recipe.embed_std, recipe.embed_gain, recipe.query_key_gain)
         self.model = Transformer(config, stream(seed, "weights"))
         self.optimiser = Optimiser(self.model.weights, recipe.rule_for)
+
+    @abstractmethod
+    def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics: ...
 
     def rate_scale(self, step: int) -> float:
         return self.recipe.rate_scale(step)
@@ -116,19 +120,16 @@ class TextExperiment(LanguageExperiment):
         totals = []
         for chunk in _in_chunks(len(sentences), max(map(len, sentences))):
             tokens = padded(sentences[chunk])
-            each = np.take_along_axis(log_probs(self.model, tokens, hooks), tokens[:, 1:, None], axis=2)[
-                ..., 0
-            ]
+            guesses = log_probs(self.model, tokens, hooks)
+            each = np.take_along_axis(guesses, tokens[:, 1:, None], axis=2)[..., 0]
             totals.append(np.where(tokens[:, 1:] == PADDING, 0, each).sum(axis=1, dtype=float))
         return np.concatenate(totals)
 
     def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
         sample = slice(None if thorough else self._quick)
         sentences, pairs = self.held_out[sample], self.pairs[sample]
-        good, tokens = (
-            self.sentence_log_probs(sentences, hooks),
-            sum(len(sentence) - 1 for sentence in sentences),
-        )
+        good = self.sentence_log_probs(sentences, hooks)
+        tokens = sum(len(sentence) - 1 for sentence in sentences)
         loss, baseline_loss = float(-good.sum() / tokens), float(-self._baseline[sample].sum() / tokens)
         scores = {
             "val_loss": loss,

@@ -31,10 +31,8 @@ class Recipe:
     def rate_scale(self, step: int) -> float:
         """Rise, hold, then fall in a straight line to zero at the end of the lap."""
         lap, within = divmod(step, self.steps)
-        rising, falling = (
-            (within + 1) / (WARM_UP * self.steps),
-            (self.steps - within) / (COOL_DOWN * self.steps),
-        )
+        rising = (within + 1) / (WARM_UP * self.steps)
+        falling = (self.steps - within) / (COOL_DOWN * self.steps)
         return min(1.0, rising, falling) * (LATER_LAPS if lap else 1)
 
 

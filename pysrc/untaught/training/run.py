@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from untaught import plotting
-from untaught.basics import Array, Metrics, UntaughtError
+from untaught.basics import Metrics, UntaughtError
 from untaught.nn import ops
 from untaught.nn.model import Weights
 from untaught.training import runfile
@@ -35,7 +35,8 @@ class Run:
         self.state = State(self.model.weights, self.experiment.optimiser.memory)
         self.fault: str | None = None
         self.planned: list[Event] = []  # events still to come, when a link is being replayed
-        self._undo: list[tuple[Edit, Array]] = []  # edits since the last step, and the weight before each
+        self._undo: list[Edit] = []  # edits since the last step
+        self._unedited: Weights = {}  # the weights before the first of those
         self._record()
 
     @property
@@ -114,9 +115,8 @@ class Run:
     ) -> None:
         """Apply the action, "set" or "scale", to a block of a weight matrix; the whole of it by default."""
         height, width = matrix_shape(weight, self.state.weights)
-        self.intervene(
-            Edit(self.step, weight, *(rows or (0, height)), *(columns or (0, width)), action, float(value))
-        )
+        block = (*(rows or (0, height)), *(columns or (0, width)))
+        self.intervene(Edit(self.step, weight, *block, action, _as_number(value)))
 
     def intervene(self, event: Event) -> None:
         self.check(event)
@@ -138,10 +138,13 @@ class Run:
     def undo(self) -> None:
         """Take back the latest edit, if there has been no training since."""
         if self._undo:
-            edit, before = self._undo.pop()
-            self.state.weights[edit.weight][...] = before
+            edit = self._undo.pop()
+            self.state.weights[edit.weight][...] = self._unedited[edit.weight]
+            for earlier in self._undo:
+                if earlier.weight == edit.weight:
+                    earlier.apply(self.state.weights)
             self.state.events[:] = [event for event in self.state.events if event is not edit]
-            self.fault = None
+            self.fault, self.planned = None, []
             self._measure(thorough=False)
 
     def recover(self) -> None:
@@ -158,6 +161,7 @@ class Run:
         self._measured_weights = saved.weights if untouched else {}
 
     def to_bytes(self) -> bytes:
+        self.metrics()  # finds the fault, if an edit has not been measured yet
         if self.fault:
             raise UntaughtError("These weights are not finite. Go back to the last good ones before saving.")
         return runfile.write(runfile.Stored(self.demo, self.settings, self.data, self.state))
@@ -176,8 +180,8 @@ class Run:
         """Write the run file. An existing file is replaced only once the new one is complete."""
         target = Path(path)
         partial = target.with_name(f"{target.name}.partial")
-        partial.write_bytes(self.to_bytes())
         try:
+            partial.write_bytes(self.to_bytes())
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
@@ -205,9 +209,12 @@ class Run:
     def _apply(self, event: Event) -> None:
         events = self.state.events
         if isinstance(event, Edit):
-            if not self._undo and not self.fault:
-                self._last_good = self.state.copy()
-            self._undo.append((event, self.state.weights[event.weight].copy()))
+            if not self._undo:
+                before = self.state.copy()
+                self._unedited = before.weights
+                if not self.fault:
+                    self._last_good = before
+            self._undo.append(event)
             event.apply(self.state.weights)
             events.append(event)
         elif event.step == 0:
@@ -247,11 +254,19 @@ class Run:
     def _fail(self, what: str) -> None:
         edited = any(isinstance(event, Edit) for event in self.state.events)
         cause = "An edit made some weights too large" if edited else "The weights grew too large"
-        self.fault = f"Stopped at step {self.step}: the {what} is no longer a finite number. {cause} for the arithmetic."
+        stopped = f"Stopped at step {self.step}: the {what} is no longer a finite number."
+        self.fault = f"{stopped} {cause} for the arithmetic."
 
 
 def _same(weights: Weights, others: Weights) -> bool:
     return bool(others) and all(np.array_equal(weight, others[name]) for name, weight in weights.items())
+
+
+def _as_number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan  # which the edit's own check then refuses
 
 
 def _as_text(data: str | CallingGame | PathLike[str]) -> str:

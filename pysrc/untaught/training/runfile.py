@@ -3,8 +3,6 @@
 import io
 import json
 import math
-import zipfile
-import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,18 +75,7 @@ def read(content: bytes) -> Stored:
         )
     except UntaughtError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        MemoryError,
-        RuntimeError,
-        LookupError,
-        AttributeError,
-        TypeError,
-        ValueError,
-    ):
+    except Exception:  # zipfile, its decompressors and NumPy's header parser each have errors of their own
         raise UntaughtError(_DAMAGED) from None
 
 
@@ -101,7 +88,8 @@ def _header(archive: Any) -> dict[str, Any]:
         raise UntaughtError(_FOREIGN)
     if header["version"] > VERSION:
         raise UntaughtError(
-            f"This run file is from a newer Untaught (format {header['version']}; this one reads {VERSION}). Update to open it."
+            f"This run file is from a newer Untaught (format {header['version']}; "
+            f"this one reads {VERSION}). Update to open it."
         )
     return header
 
@@ -112,16 +100,18 @@ def _state(header: dict[str, Any], arrays: dict[str, Array]) -> State:
 
     history, past = [dict(record) for record in header["history"]], under("past/")
     norms = [float(norm) for norm in arrays["gradient_norms"]]
-    if (
-        not history
-        or header["step"] != len(norms)
-        or not all(math.isfinite(v) for r in history for v in r.values())
+    events = [read_event(text) for text in header["events"]]
+    if not (
+        history
+        and header["step"] == len(norms)
+        and all(event.step <= len(norms) for event in events)
+        and all(math.isfinite(value) for record in history for value in record.values())
+        and all(np.isfinite(array).all() for array in arrays.values())
     ):
         raise UntaughtError(_DAMAGED)
     past_weights = [
         {name: stack[i] for name, stack in past.items()} for i in range(len(history) if past else 0)
     ]
-    events = [read_event(text) for text in header["events"]]
     return State(under("weights/"), under("optimiser/"), len(norms), events, history, norms, past_weights)
 
 

@@ -19,9 +19,14 @@ class State:
     past_weights: list[Weights] = field(default_factory=list)  # one for each record in the history, or none
 
     def copy(self) -> "State":
-        lists = (self.events, self.history, self.gradient_norms, self.past_weights)
         return State(
-            copy.deepcopy(self.weights), copy.deepcopy(self.memory), self.step, *map(copy.copy, lists)
+            copy.deepcopy(self.weights),
+            copy.deepcopy(self.memory),
+            self.step,
+            list(self.events),
+            list(self.history),
+            list(self.gradient_norms),
+            list(self.past_weights),
         )
 
     def become(self, other: "State") -> None:

@@ -1,6 +1,5 @@
 """Sentences like "the key near the old cabinets ___", whose verb agrees with the subject."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +65,7 @@ class AgreementWorld:
 
     def read(self, text: str) -> Array:
         """Tokens for a typed sentence. The closing blank may be left out."""
-        words = re.sub(r"[_.…\s]+$", "", text[:500].lower().replace(",", " ")).split()
+        words = " ".join(text.lower().replace(",", " ").split()).rstrip("_.… ").split()
         if not words:
             raise UntaughtError("Type a few words first, such as “the key near the cabinets”.")
         tokens = VOCABULARY.encode([*words, BLANK])
@@ -79,7 +78,7 @@ class AgreementWorld:
         return tokens
 
     def roles(self, tokens: Array) -> tuple[int | None, int | None]:
-        """The positions of the subject and the near noun: the first nouns outside and inside a "near" phrase."""
+        """Where the subject and the near noun are: the first nouns outside and inside a "near" phrase."""
         found: dict[bool, int] = {}
         inside = False
         for position, token in enumerate(tokens):

@@ -35,9 +35,9 @@ class CallingGame:
         self, players: Sequence[str], calls: int, table: ArrayLike, allowed: ArrayLike | None = None
     ) -> None:
         self.players = _checked_names(players)
-        if isinstance(calls, bool) or not isinstance(calls, int) or not 2 <= calls <= MOST_CALLS:
-            raise UntaughtError(f"A round has from 2 to {MOST_CALLS} calls, not {quoted(calls)}.")
-        self.calls = calls
+        if calls not in range(2, MOST_CALLS + 1):
+            raise UntaughtError(f"A round has from 2 to {MOST_CALLS} calls, not {quoted(repr(calls))}.")
+        self.calls = int(calls)
         self.odds = _checked_table(table, self.players)
         self.table = self.odds / self.odds.sum(axis=1, keepdims=True)
         self.allowed = self.odds > 0 if allowed is None else _checked_table(allowed, self.players) > 0
@@ -72,7 +72,7 @@ class CallingGame:
     @property
     def choice_entropy(self) -> Array:
         """How uncertain each player's call is, in nats."""
-        return (self.table * np.log(1 / np.where(self.table > 0, self.table, 1))).sum(axis=1)
+        return np.abs(self.table * np.log(np.where(self.table > 0, self.table, 1))).sum(axis=1)
 
     @property
     def floor(self) -> float:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -23,13 +24,15 @@ LONGEST_WORD = 200
 HEADER_WITHIN = 20  # non-blank lines; those above it are a title
 
 _SEPARATORS = ("\t", ",", ";", "|")
+_JSON_OPENING = re.compile(r'\s*(\[\s*$|(\[\s*)?\{\s*("|$))')
+_GAME_KEY = re.compile(r'"(players|calls|table|allowed)"\s*:', re.IGNORECASE)
 _COLUMNS = {
     "good": "good",
     "sentence_good": "good",
     "bad": "bad",
     "sentence_bad": "bad",
     "group": "group",
-    "uid": "group",
+    "uid": "uid",  # BLiMP's name for a group
 }
 
 
@@ -38,6 +41,10 @@ class _Row(NamedTuple):
     good: Any
     bad: Any
     group: Any
+
+
+def _row(line: int, fields: dict[str | None, Any]) -> _Row:
+    return _Row(line, fields.get("good"), fields.get("bad"), fields.get("group", fields.get("uid")))
 
 
 def check_size(size: int) -> None:
@@ -56,7 +63,7 @@ def decode(content: bytes, name: str) -> str:
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise UntaughtError(f"Line {line} is not UTF-8 text. Save the file as UTF-8 and try again.") from None
     if not text.strip():
         raise UntaughtError("There is nothing in that. Give sentences, one a line, or a table of pairs.")
@@ -72,11 +79,9 @@ def decode(content: bytes, name: str) -> str:
 def read_world(text: str) -> CallingGame | TextWorld:
     check_size(len(text))
     lines = _lines(text)
-    first = next((line.strip() for line in lines if line.strip()), "")
-    if first.startswith("{") and '"players"' in text[:2000]:
-        return _game("".join(lines))
-    if any(line.lstrip().startswith('{"') for line in islice(filter(str.strip, lines), HEADER_WITHIN)):
-        return _pairs(_json_rows(lines))
+    for index, line in _opening(lines):
+        if _JSON_OPENING.match(line):
+            return _json_world(lines[index:], index + 1)
     if header := _find_header(lines):
         return _pairs(_table_rows(lines, *header))
     encoder = _Encoder()
@@ -92,34 +97,47 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
+def _opening(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """The lines among which a header or the first record has to be, with their indices."""
+    filled = ((index, line) for index, line in enumerate(lines) if line.strip(" \n" + "".join(_SEPARATORS)))
+    return islice(filled, HEADER_WITHIN)
+
+
+def _json_world(lines: list[str], first: int) -> CallingGame | TextWorld:
+    text = "".join(lines)
+    if text.lstrip().startswith("["):
+        raise UntaughtError(f"Line {first} starts a JSON array. Save one object a line, as JSON Lines.")
+    return _game(text, first) if _GAME_KEY.search(text[:2000]) else _pairs(_json_rows(lines, first))
+
+
 def _json_object(text: str, line: int) -> dict[str, Any]:
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UntaughtError(f"Line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON.") from None
+        line += getattr(error, "lineno", 1) - 1
+        raise UntaughtError(f"Line {line} is not valid JSON. Correct or remove it.") from None
     if not isinstance(fields, dict):
         raise UntaughtError(f"Line {line} should be a JSON object.")
     return {key.strip().lower(): value for key, value in fields.items()}
 
 
-def _game(text: str) -> CallingGame:
-    fields = _json_object(text, 1)
+def _game(text: str, line: int) -> CallingGame:
+    fields = _json_object(text.strip(), line)
     if missing := [key for key in ("players", "calls", "table") if key not in fields]:
         raise UntaughtError(f"A game needs “players”, “calls” and “table”; {quoted(missing[0])} is missing.")
     return CallingGame(fields["players"], fields["calls"], fields["table"], fields.get("allowed"))
 
 
-def _json_rows(lines: list[str]) -> Iterator[_Row]:
-    for number, line in enumerate(lines, 1):
+def _json_rows(lines: list[str], first: int) -> Iterator[_Row]:
+    for number, line in enumerate(lines, first):
         if line.strip():
-            fields = {_COLUMNS.get(key): value for key, value in _json_object(line.strip(), number).items()}
-            yield _Row(number, fields.get("good"), fields.get("bad"), fields.get("group"))
+            fields = _json_object(line.strip(), number)
+            yield _row(number, {_COLUMNS.get(key): value for key, value in fields.items()})
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str | None]] | None:
     """The index of the header line, its separator, and what each of its columns holds."""
-    filled = ((index, line) for index, line in enumerate(lines) if line.strip(" \n" + "".join(_SEPARATORS)))
-    for index, line in islice(filled, HEADER_WITHIN):
+    for index, line in _opening(lines):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             columns = [_COLUMNS.get("_".join(cell.lower().split())) for cell in cells]
@@ -139,7 +157,8 @@ def _table_rows(lines: list[str], header: int, separator: str, columns: list[str
         for cells in reader:
             if any(cell.strip() for cell in cells[len(columns) :]):
                 raise UntaughtError(
-                    f"Line {number} has more cells than the header. Put quotes around a sentence that contains {separator!r}."
+                    f"Line {number} has more cells than the header. "
+                    f"Put quotes around a sentence that contains {separator!r}."
                 )
             fields = dict(zip(columns, cells, strict=False))
             repeats_header = (
@@ -147,11 +166,12 @@ def _table_rows(lines: list[str], header: int, separator: str, columns: list[str
                 and fields.get("bad", "").strip().lower() in _COLUMNS
             )
             if any(cell.strip() for cell in cells) and not repeats_header:
-                yield _Row(number, fields.get("good"), fields.get("bad"), fields.get("group"))
+                yield _row(number, fields)
             number = header + 2 + reader.line_num
     except csv.Error:
         raise UntaughtError(
-            f"Line {number} has a stray quotation mark or an overlong cell. Write a quote inside a cell twice."
+            f"Line {number} has a stray quotation mark or an overlong cell. "
+            "Write a quote inside a cell twice."
         ) from None
 
 
@@ -164,7 +184,7 @@ def _pairs(rows: Iterable[_Row]) -> TextWorld:
                 raise UntaughtError(
                     f"Line {row.line} has no “{column}” sentence. Fill it in or remove the line."
                 )
-        label = " ".join(str(row.group or "").split())[:LONGEST_WORD] or "pairs"
+        label = " ".join(("" if row.group is None else str(row.group)).split())[:LONGEST_WORD] or "pairs"
         group = groups.setdefault(" ".join(words_of(label)), label)
         if len(groups) > MOST_GROUPS:
             raise UntaughtError(
@@ -184,7 +204,8 @@ class _Encoder:
         words, ids = words_of(text), self.ids
         if len(words) > MOST_TOKENS:
             raise UntaughtError(
-                f"Line {line} has {len(words):,} tokens; the limit is {MOST_TOKENS}. Put one sentence on a line."
+                f"Line {line} has {len(words):,} tokens; the limit is {MOST_TOKENS}. "
+                "Put one sentence on a line."
             )
         if len(text) > LONGEST_WORD and max(map(len, words)) > LONGEST_WORD:
             raise UntaughtError(
@@ -200,6 +221,6 @@ class _Encoder:
     def world(self, sentences: list[Sentence], pairs: list[Pair]) -> TextWorld:
         if (count := len(set(sentences))) < FEWEST_SENTENCES:
             raise UntaughtError(
-                f"That has {count} different sentences. Give at least {FEWEST_SENTENCES}, one a line."
+                f"There are too few different sentences: {count}. Give at least {FEWEST_SENTENCES}."
             )
         return TextWorld(list(self.ids), sentences, pairs)

@@ -61,7 +61,7 @@ class TextWorld:
         return self.vocabulary.encode([BOS, *words])
 
     def split(self, rng: np.random.Generator) -> Split:
-        """Hold out a fifth, up to 1,000. Nothing held out is trained on, however often the data repeats it."""
+        """Hold out a fifth, up to 1,000. None of it is trained on, however often the data repeats it."""
         pairs = self._held_out_pairs(rng)
         held_out = [pair.good for pair in pairs]
         if not pairs:
