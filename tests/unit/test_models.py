@@ -1,0 +1,105 @@
+"""Sizes, masks and hooks."""
+
+import numpy as np
+import pytest
+
+from untaught import Run, UntaughtError
+from untaught.probes import ablate_heads
+from untaught.probes.ablation import all_heads
+
+STREAM = "blocks.0.hook_resid_post"
+
+
+@pytest.fixture(scope="module")
+def run():
+    return Run("dice")
+
+
+@pytest.fixture
+def tokens(run):
+    return run.experiment.held_out[:2, :-1]
+
+
+def test_parameter_counts(run):
+    assert Run("agreement").model.parameters == 2_836
+    assert run.model.parameters == 100_544
+
+
+def test_names_and_shapes_follow_transformer_lens(run, tokens):
+    model, (logits, cache) = run.model, run.model.run_with_cache(tokens)
+    assert (model.W_E.shape, model.W_U.shape, logits.shape) == ((15, 64), (64, 15), (2, 48, 15))
+    assert model.weights["blocks.1.attn.W_Q"].shape == (4, 64, 16)
+    assert model.weights["blocks.1.attn.W_O"].shape == (4, 16, 64)
+    assert cache["blocks.0.attn.hook_pattern"].shape == (2, 4, 48, 48)
+    assert cache["blocks.0.attn.hook_z"].shape == (2, 48, 4, 16)
+    assert cache["blocks.0.mlp.hook_post"].shape == (2, 48, 256)
+    assert cache["blocks.1.hook_resid_post"].shape == (2, 48, 64)
+
+
+def test_no_position_sees_the_future(run, tokens):
+    before = run.model(tokens)
+    for position in range(tokens.shape[1]):
+        changed = tokens.copy()
+        changed[:, position:] = (changed[:, position:] + 1) % 15
+        after = run.model(changed)
+        assert np.array_equal(after[:, :position], before[:, :position])
+        assert not np.allclose(after[:, position], before[:, position])
+
+
+def test_a_sequence_longer_than_the_context_is_refused(run):
+    with pytest.raises(UntaughtError, match="at most 48 tokens, not 49"):
+        run.model(run.experiment.example)
+
+
+def test_padding_after_the_blank_changes_nothing():
+    run = Run("agreement", heads=3)
+    tokens = run.world.read("the key near the boxes")
+    assert run.model(np.pad(tokens, (0, 4), "edge")) == pytest.approx(run.model(tokens), abs=1e-6)
+
+
+@pytest.mark.parametrize(("values", "same"), [("word", True), ("both", False)])
+def test_values_see_position_only_when_asked(values, same):
+    run = Run("agreement", values=values)
+    v = run.model.run_with_cache(run.world.read("the key near the boxes"))[1]["blocks.0.attn.hook_v"]
+    assert np.allclose(v[0, 0], v[0, 3], atol=1e-6) == same
+
+
+def test_a_hook_that_only_looks_changes_nothing(run, tokens):
+    seen = {}
+    plain, cache = run.model.run_with_cache(tokens)
+    hooks = [(name, lambda activation, hook: seen.update({hook.name: activation})) for name in cache]
+    assert run.model.run_with_hooks(tokens, fwd_hooks=hooks) == pytest.approx(plain, abs=1e-5)
+    assert seen.keys() == cache.keys()
+    assert seen[STREAM] == pytest.approx(cache[STREAM], abs=1e-5)
+
+
+def test_a_returned_array_replaces_the_activation_for_one_call(run, tokens):
+    before = run.model(tokens)
+    swapped = run.model.run_with_hooks(tokens, [(STREAM, lambda stream, hook: stream[::-1])])
+    assert not np.allclose(swapped, before, atol=1e-3)
+    assert swapped == pytest.approx(before[::-1], abs=1e-5)
+    assert np.array_equal(run.model(tokens), before)
+
+
+def test_a_hook_that_writes_in_place_cannot_reach_earlier_activations(run, tokens):
+    wipe = ("blocks.1.hook_resid_pre", lambda stream, hook: stream.fill(0))
+    cache = run.model.run_with_cache(tokens, [wipe])[1]
+    assert not cache["blocks.1.hook_resid_pre"].any()
+    assert cache[STREAM].any()
+
+
+def test_a_hook_with_an_unknown_name_or_a_wrong_shape_is_named(run, tokens):
+    with pytest.raises(UntaughtError, match=r"no hook point “blocks\.7\.hook_z”"):
+        run.model.run_with_hooks(tokens, [("blocks.7.hook_z", lambda z, hook: z)])
+    with pytest.raises(UntaughtError, match=r"returned shape \(48, 64\)"):
+        run.model.run_with_hooks(tokens, [(STREAM, lambda stream, hook: stream[0])])
+
+
+def test_ablating_a_head_by_hook_equals_zeroing_its_output_matrix(run, tokens):
+    for layer, head in all_heads(run.model):
+        hooked = run.model.run_with_hooks(tokens, ablate_heads([(layer, head)]))
+        assert not np.allclose(hooked, run.model(tokens), atol=1e-3)
+        run.edit(f"blocks.{layer}.attn.W_O", "set", 0, rows=(16 * head, 16 * head + 16))
+        zeroed = run.model(tokens)
+        run.undo()
+        assert np.array_equal(hooked, zeroed)
