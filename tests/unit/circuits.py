@@ -1,9 +1,8 @@
-"""Transformers wired by hand to play a small calling game, so that the right answer to each probe is known."""
+"""Transformers wired by hand to play a small calling game, so that each probe has a known answer."""
 
 import math
 
 import numpy as np
-
 from untaught import CallingGame
 from untaught.nn.transformer import Transformer, TransformerConfig
 
@@ -64,7 +63,7 @@ def _neutralise_norms(model):
 
 
 def separate_circuit():
-    """One head fetches the caller and four neurons suppress it. Another head copies. Layer 1's heads are idle."""
+    """One head fetches the caller and four neurons suppress it. Another head copies. The rest are idle."""
     model = _blank(layers=2)
     _look_back(model, RULE_HEAD, VERBS, CALLER, 1)
     _look_back(model, COPY_HEAD, SEPARATORS, NAMES, CERTAINTY)

@@ -1,7 +1,6 @@
 """Trained runs, shared by every test that only reads them."""
 
 import pytest
-
 import untaught
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 import untaught
 from unit.helpers import tiny_run
 from untaught import Run

@@ -3,7 +3,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-
 from untaught import Run
 from untaught.worlds.ngram import NGram
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from untaught import UntaughtError
 from untaught.worlds.agreement import IS, NEAR, VOCABULARY, AgreementWorld, is_plural
 
