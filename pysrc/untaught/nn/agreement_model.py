@@ -43,7 +43,7 @@ class AgreementModel(Model):
 
     def forward(self, tokens: Array, tap: Tap) -> Array:
         w, blanks, positions = self.weights, self._blanks(tokens), np.arange(tokens.shape[1])
-        words = tap("hook_embed", w["W_E"][tokens])  # (batch, pos, d_model)
+        words = tap("hook_embed", w["W_E"].take(tokens, axis=0))  # (batch, pos, d_model)
         placed = tap("blocks.0.hook_resid_pre", words + w["W_pos"][positions])
         carried = placed if self.cfg.values_see_position else words
 
@@ -51,11 +51,11 @@ class AgreementModel(Model):
         k = tap("blocks.0.attn.hook_k", ops.project(placed, w["W_K"]))  # (batch, pos, head, d_head)
         v = tap("blocks.0.attn.hook_v", ops.project(carried, w["W_V"]))
 
-        scores = np.einsum("bhd,bphd->bhp", q, k) / math.sqrt(self.cfg.d_head)  # (batch, head, pos)
+        scores = ops.match(q, k) / math.sqrt(self.cfg.d_head)  # (batch, head, pos)
         padding = positions > blanks[1][:, None, None]
         scores = tap("blocks.0.attn.hook_attn_scores", np.where(padding, -np.inf, scores))
         pattern = tap("blocks.0.attn.hook_pattern", ops.softmax(scores))
-        z = tap("blocks.0.attn.hook_z", np.einsum("bhp,bphd->bhd", pattern, v))  # (batch, head, d_head)
+        z = tap("blocks.0.attn.hook_z", ops.blend(pattern, v))  # (batch, head, d_head)
         return ops.linear(z.reshape(len(z), -1), w["W_U"], w["b_U"])  # (batch, vocab)
 
     def backward(self, d_logits: Array, tokens: Array, cache: Cache) -> Weights:
@@ -69,11 +69,11 @@ class AgreementModel(Model):
 
         d_z, grads["W_U"] = ops.linear_backward(d_logits, z.reshape(len(z), -1), w["W_U"])
         d_z = d_z.reshape(z.shape)
-        d_pattern = np.einsum("bhd,bphd->bhp", d_z, v)
-        d_v = np.einsum("bhp,bhd->bphd", pattern, d_z)
+        d_pattern = ops.match(d_z, v)
+        d_v = ops.share_out(pattern, d_z)
         d_scores = ops.softmax_backward(d_pattern, pattern) / math.sqrt(self.cfg.d_head)
-        d_q = np.einsum("bhp,bphd->bhd", d_scores, k)
-        d_k = np.einsum("bhp,bhd->bphd", d_scores, q)
+        d_q = ops.blend(d_scores, k)
+        d_k = ops.share_out(d_scores, q)
 
         d_carried, grads["W_V"] = ops.project_backward(d_v, carried, w["W_V"])
         d_placed, grads["W_K"] = ops.project_backward(d_k, placed, w["W_K"])
@@ -82,8 +82,7 @@ class AgreementModel(Model):
         d_words = d_placed + d_carried
 
         grads["W_E"] = ops.lookup_backward(d_words, tokens, w["W_E"])
+        d_positions = d_words if self.cfg.values_see_position else d_placed
         grads["W_pos"] = np.zeros_like(w["W_pos"])
-        grads["W_pos"][: tokens.shape[1]] = (d_words if self.cfg.values_see_position else d_placed).sum(
-            axis=0
-        )
+        grads["W_pos"][: tokens.shape[1]] = d_positions.sum(axis=0)
         return grads

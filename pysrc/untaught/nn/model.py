@@ -63,7 +63,9 @@ class Model(ABC):
         unused = {name for name, _ in hooks}
 
         def tap(name: str, activation: Array) -> Array:
-            for fn in (fn for wanted, fn in hooks if wanted == name):
+            for wanted, fn in hooks:
+                if wanted != name:
+                    continue
                 unused.discard(name)
                 # A copy, so that a hook which writes in place cannot reach back into the weights or cache.
                 own = activation.copy()

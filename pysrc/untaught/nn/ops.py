@@ -48,12 +48,14 @@ def bias_backward(d_out: Array) -> Array:
     return sum_rows(rows(d_out))
 
 
-def join_heads(weight: Array) -> Array:
+@has_kernel
+def join_heads(weight: Array, /) -> Array:
     """(head, d_model, d_head) as one (d_model, head * d_head) matrix, the heads side by side."""
     return weight.transpose(1, 0, 2).reshape(weight.shape[1], -1)
 
 
-def split_heads(matrix: Array, heads: int) -> Array:
+@has_kernel
+def split_heads(matrix: Array, heads: int, /) -> Array:
     return np.ascontiguousarray(matrix.reshape(len(matrix), heads, -1).transpose(1, 0, 2))
 
 
@@ -67,12 +69,13 @@ def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Arra
     return d_x, split_heads(d_joined, len(weight))
 
 
-def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:
+@has_kernel
+def lookup_backward(d_out: Array, indices: Array, table: Array, /) -> Array:
     """For `table[indices]`: each row collects the gradient from everywhere it was used."""
     used, which = np.unique(indices.ravel(), return_inverse=True)
     uses = (which == np.arange(len(used))[:, None]).astype(d_out.dtype)  # (used row, place)
     d_table = np.zeros_like(table)
-    d_table[used] = matmul(uses, rows(d_out))
+    d_table[used] = uses @ rows(d_out)
     return d_table
 
 
@@ -113,7 +116,8 @@ def softmax(x: Array, /) -> Array:
     return grown / grown.sum(axis=-1, keepdims=True)
 
 
-def softmax_backward(d_out: Array, out: Array) -> Array:
+@has_kernel
+def softmax_backward(d_out: Array, out: Array, /) -> Array:
     return out * (d_out - (d_out * out).sum(axis=-1, keepdims=True))
 
 
@@ -135,7 +139,6 @@ def causal_pattern(q: Array, k: Array, /) -> Array:
     return softmax(np.where(np.tri(q.shape[1], dtype=bool), scores, -np.inf))
 
 
-@has_kernel
 def causal_pattern_backward(d_out: Array, q: Array, k: Array, pattern: Array, /) -> tuple[Array, Array]:
     d_scores = softmax_backward(d_out, pattern) / math.sqrt(q.shape[-1])
     return _swap(d_scores @ _swap(k)), _swap(d_scores.mT @ _swap(q))
@@ -147,12 +150,42 @@ def mix_values(pattern: Array, v: Array, /) -> Array:
     return _swap(pattern @ _swap(v))
 
 
-@has_kernel
 def mix_values_backward(d_out: Array, pattern: Array, v: Array, /) -> tuple[Array, Array]:
     return _swap(d_out) @ _swap(v).mT, _swap(pattern.mT @ _swap(d_out))
 
 
-def cross_entropy(logits: Array, targets: Array) -> tuple[float, Array]:
+@has_kernel
+def attention_backward(
+    d_out: Array, q: Array, k: Array, v: Array, pattern: Array, /
+) -> tuple[Array, Array, Array]:
+    """Back through both of the above, for `mix_values(causal_pattern(q, k), v)`."""
+    d_pattern, d_v = mix_values_backward(d_out, pattern, v)
+    return *causal_pattern_backward(d_pattern, q, k, pattern), d_v
+
+
+# Attention from a single position. Each of these three is differentiated by the other two.
+
+
+@has_kernel
+def match(one: Array, each: Array, /) -> Array:
+    """The dot product of one vector with the vector at each position: (batch, head, pos)."""
+    return np.einsum("bhd,bphd->bhp", one, each)
+
+
+@has_kernel
+def blend(shares: Array, each: Array, /) -> Array:
+    """The vectors at all positions, weighted by their shares and added: (batch, head, d_head)."""
+    return np.einsum("bhp,bphd->bhd", shares, each)
+
+
+@has_kernel
+def share_out(shares: Array, one: Array, /) -> Array:
+    """One vector, handed to each position in proportion to its share: (batch, pos, head, d_head)."""
+    return np.einsum("bhp,bhd->bphd", shares, one)
+
+
+@has_kernel
+def cross_entropy(logits: Array, targets: Array, /) -> tuple[float, Array]:
     """The mean surprise at the targets, in nats, and its gradient with respect to the logits."""
     flat, wanted = rows(logits), targets.ravel()
     scored = np.flatnonzero(wanted != UNSCORED)

@@ -8,7 +8,6 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 
 from untaught.basics import Array
-from untaught.nn import ops
 from untaught.nn.model import Weights, from_matrix, to_matrix
 from untaught.nn.seam import has_kernel
 
@@ -41,12 +40,13 @@ class Adam:
         )
 
 
-def orthogonalise(matrix: Array) -> Array:
+@has_kernel
+def orthogonalise(matrix: Array, /) -> Array:
     """Five Newton-Schulz steps: keep the matrix's directions, and bring all their strengths near 1."""
-    x = matrix / (math.sqrt(ops.sum_squares(matrix)) + 1e-7)
+    x = matrix / (math.sqrt(np.square(matrix).sum()) + 1e-7)
     for _ in range(5):
-        gram = ops.matmul(x, x.T)
-        x = 3.4445 * x + ops.matmul(2.0315 * ops.matmul(gram, gram) - 4.7750 * gram, x)
+        gram = x @ x.T
+        x = 3.4445 * x + (2.0315 * (gram @ gram) - 4.7750 * gram) @ x
     return x
 
 

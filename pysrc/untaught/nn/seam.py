@@ -6,15 +6,13 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
 Operation = TypeVar("Operation", bound=Callable[..., Any])
 
 _kernels_on = True
 
 
 def has_kernel(definition: Operation) -> Operation:
-    """Under Pyodide, send float32 calls to the kernel of the same name. Natively, change nothing."""
+    """Under Pyodide, offer each call to the kernel of the same name first. Natively, change nothing."""
     if sys.platform == "emscripten":
         from untaught.nn import kernels
 
@@ -22,8 +20,12 @@ def has_kernel(definition: Operation) -> Operation:
 
         @wraps(definition)
         def dispatch(*args: Any) -> Any:
-            fits = all(arg.dtype == np.float32 for arg in args if isinstance(arg, np.ndarray))
-            return kernel(*args) if _kernels_on and fits else definition(*args)
+            if _kernels_on:
+                try:
+                    return kernel(*args)
+                except NotImplementedError:
+                    pass
+            return definition(*args)
 
         return cast(Operation, dispatch)
     return definition

@@ -1,148 +1,209 @@
 """Calls into kernels.wasm. Each function has the signature and result of the NumPy operation of its name.
 
-The kernels trust the sizes they are given, so shapes are checked here.
+A kernel raises NotImplementedError for a call that it was not made for, and NumPy then takes the call.
+The C trusts the sizes it is given, so shapes are checked here; module.c checks types and indices.
 """
 
-import ctypes
-from functools import cache
+import sys
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from untaught.basics import Array
 
-_SCRATCH = np.empty(256 * 256, np.float32)  # DEPTH * WIDTH in matmul.c
+_FLOAT = np.dtype(np.float32)
 
 
-@cache
-def _library() -> ctypes.CDLL:
-    return ctypes.CDLL(str(Path(__file__).with_name("kernels.wasm")))
+def _load() -> Any:
+    loader = ExtensionFileLoader("kernels", str(Path(__file__).with_name("kernels.wasm")))
+    return module_from_spec(ModuleSpec(loader.name, loader, origin=loader.path))
 
 
-def _call(name: str, arrays: list[Array | None], *sizes: int) -> None:
-    """Pass arrays by address. Outputs are contiguous already, so only inputs are ever copied."""
-    held = [None if x is None else np.ascontiguousarray(x) for x in arrays]
-    kernel = getattr(_library(), name)
-    kernel.restype = None
-    kernel(*[0 if x is None else x.ctypes.data for x in held], *sizes)
+_wasm: Any = _load() if sys.platform == "emscripten" else None
 
 
-def _expect(shape: tuple[int, ...], *arrays: Array | None) -> None:
-    for x in arrays:
-        if x is not None and x.shape != shape:
-            raise ValueError(f"expected an array of shape {shape}, not {x.shape}")
+def _require(fits: bool) -> None:
+    if not fits:
+        raise NotImplementedError
 
 
-def _empty(*shape: int) -> Array:
-    return np.empty(shape, np.float32)
+def _as_rows(x: Array) -> tuple[int, int]:
+    _require(x.ndim > 0 and x.size > 0)
+    return x.size // x.shape[-1], x.shape[-1]
 
 
-def _by_rows(name: str, x: Array, *others: Array) -> Array:
-    out = _empty(*x.shape)
-    _call(name, [x, *others, out], x.size // x.shape[-1], x.shape[-1])
-    return out
+def _per_head(x: Array) -> tuple[int, int, int, int]:
+    """Batch, length, heads and the size of a head."""
+    _require(x.ndim == 4)
+    return x.shape
 
 
-def _square(per_head: Array) -> tuple[int, int, int, int]:
-    batch, length, heads, _ = per_head.shape
-    return batch, heads, length, length
+def _as_indices(x: Array) -> Array:
+    _require(x.dtype.kind in "iu")
+    return x.astype(np.int32, copy=False)
 
 
 def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
-    (rows, inner), columns = a.shape, b.shape[1]
-    _expect((inner, columns), b)
-    _expect((columns,), bias)
-    out = _empty(rows, columns)
-    flip_a, flip_b = a.flags.f_contiguous, b.flags.f_contiguous
-    operands = [a.T if flip_a else a, b.T if flip_b else b, bias, out, _SCRATCH]
-    _call("matmul", operands, rows, inner, columns, flip_a, flip_b)
+    _require(a.ndim == b.ndim == 2)
+    (rows, inner), (depth, columns) = a.shape, b.shape
+    _require(inner == depth and (bias is None or np.shape(bias) == (columns,)))
+    out = np.empty((rows, columns), _FLOAT)
+    flip_a, flip_b = a.flags.fnc, b.flags.fnc  # stored by columns and not by rows
+    _wasm.matmul(a.T if flip_a else a, b.T if flip_b else b, bias, out, rows, inner, columns, flip_a, flip_b)
     return out
 
 
 def sum_rows(x: Array) -> Array:
-    rows, width = x.shape
-    out = np.zeros(width, np.float32)
-    _call("sum_rows", [x, out], rows, width)
+    _require(x.ndim == 2)
+    out = np.zeros(x.shape[1], _FLOAT)
+    _wasm.sum_rows(x, out, *x.shape)
     return out
 
 
 def sum_squares(x: Array) -> float:
-    out = _empty(1)
-    _call("sum_squares", [x, out], x.size)
-    return float(out[0])
+    out = np.empty(1, _FLOAT)
+    _wasm.sum_squares(x, out, x.size)
+    return out.item()
+
+
+def join_heads(weight: Array) -> Array:
+    _require(weight.ndim == 3)
+    heads, rows, size = weight.shape
+    out = np.empty((rows, heads * size), _FLOAT)
+    _wasm.swap_axes(weight, out, heads, rows, size)
+    return out
+
+
+def split_heads(matrix: Array, heads: int) -> Array:
+    _require(matrix.ndim == 2 and heads > 0 and matrix.shape[1] % heads == 0)
+    rows, size = len(matrix), matrix.shape[1] // heads
+    out = np.empty((heads, rows, size), _FLOAT)
+    _wasm.swap_axes(matrix, out, rows, heads, size)
+    return out
+
+
+def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:
+    _require(table.ndim == 2 and d_out.shape == (*indices.shape, table.shape[1]))
+    d_table = np.zeros(table.shape, table.dtype)
+    _wasm.lookup_backward(d_out, _as_indices(indices), d_table, indices.size, table.shape[1], len(table))
+    return d_table
 
 
 def relu(x: Array) -> Array:
-    out = _empty(*x.shape)
-    _call("relu", [x, out], x.size)
+    out = np.empty(x.shape, _FLOAT)
+    _wasm.relu(x, out, x.size)
     return out
 
 
 def relu_backward(d_out: Array, out: Array) -> Array:
-    _expect(out.shape, d_out)
-    d_x = _empty(*out.shape)
-    _call("relu_backward", [d_out, out, d_x], out.size)
+    _require(d_out.shape == out.shape)
+    d_x = np.empty(out.shape, _FLOAT)
+    _wasm.relu_backward(d_out, out, d_x, out.size)
     return d_x
 
 
 def layer_norm(x: Array, gain: Array, bias: Array) -> Array:
-    _expect(x.shape[-1:], gain, bias)
-    return _by_rows("layer_norm", x, gain, bias)
+    _require(x.shape[-1:] == gain.shape == bias.shape)
+    out = np.empty(x.shape, _FLOAT)
+    _wasm.layer_norm(x, gain, bias, out, *_as_rows(x))
+    return out
 
 
 def layer_norm_backward(d_out: Array, x: Array, gain: Array) -> tuple[Array, Array, Array]:
-    _expect(x.shape, d_out)
-    _expect(x.shape[-1:], gain)
-    d_x, d_gain, d_bias = _empty(*x.shape), np.zeros_like(gain), np.zeros_like(gain)
-    _call("layer_norm_backward", [d_out, x, gain, d_x, d_gain, d_bias], x.size // gain.size, gain.size)
-    return d_x, d_gain, d_bias
+    _require(d_out.shape == x.shape and gain.shape == x.shape[-1:])
+    grads = np.empty(x.shape, _FLOAT), np.zeros(gain.shape, _FLOAT), np.zeros(gain.shape, _FLOAT)
+    _wasm.layer_norm_backward(d_out, x, gain, *grads, *_as_rows(x))
+    return grads
 
 
 def softmax(x: Array) -> Array:
-    return _by_rows("softmax", x)
+    out = np.empty(x.shape, _FLOAT)
+    _wasm.softmax(x, out, *_as_rows(x))
+    return out
+
+
+def softmax_backward(d_out: Array, out: Array) -> Array:
+    _require(d_out.shape == out.shape)
+    d_x = np.empty(out.shape, _FLOAT)
+    _wasm.softmax_backward(d_out, out, d_x, *_as_rows(out))
+    return d_x
 
 
 def log_softmax(x: Array) -> Array:
-    return _by_rows("log_softmax", x)
+    out = np.empty(x.shape, _FLOAT)
+    _wasm.log_softmax(x, out, *_as_rows(x))
+    return out
+
+
+def cross_entropy(logits: Array, targets: Array) -> tuple[float, Array]:
+    _require(targets.shape == logits.shape[:-1])
+    loss, d_logits = np.empty(1, _FLOAT), np.empty(logits.shape, _FLOAT)
+    _wasm.cross_entropy(logits, _as_indices(targets), d_logits, loss, *_as_rows(logits))
+    return loss.item(), d_logits
 
 
 def causal_pattern(q: Array, k: Array) -> Array:
-    _expect(q.shape, k)
-    pattern = _empty(*_square(q))
-    _call("causal_pattern", [q, k, pattern, _SCRATCH], *q.shape)
+    batch, length, heads, _ = _per_head(q)
+    _require(q.shape == k.shape)
+    pattern = np.empty((batch, heads, length, length), _FLOAT)
+    _wasm.causal_pattern(q, k, pattern, *q.shape)
     return pattern
 
 
-def causal_pattern_backward(d_out: Array, q: Array, k: Array, pattern: Array) -> tuple[Array, Array]:
-    _expect(q.shape, k)
-    _expect(_square(q), d_out, pattern)
-    d_scores, d_q, d_k = _empty(*pattern.shape[2:]), _empty(*q.shape), _empty(*q.shape)
-    _call("causal_pattern_backward", [d_out, q, k, pattern, d_scores, d_q, d_k, _SCRATCH], *q.shape)
-    return d_q, d_k
-
-
 def mix_values(pattern: Array, v: Array) -> Array:
-    _expect(_square(v), pattern)
-    z = _empty(*v.shape)
-    _call("mix_values", [pattern, v, z, _SCRATCH], *v.shape)
+    batch, length, heads, _ = _per_head(v)
+    _require(pattern.shape == (batch, heads, length, length))
+    z = np.empty(v.shape, _FLOAT)
+    _wasm.mix_values(pattern, v, z, *v.shape)
     return z
 
 
-def mix_values_backward(d_out: Array, pattern: Array, v: Array) -> tuple[Array, Array]:
-    _expect(v.shape, d_out)
-    _expect(_square(v), pattern)
-    d_pattern, d_v = _empty(*pattern.shape), _empty(*v.shape)
-    _call("mix_values_backward", [d_out, pattern, v, d_pattern, d_v, _SCRATCH], *v.shape)
-    return d_pattern, d_v
+def attention_backward(
+    d_out: Array, q: Array, k: Array, v: Array, pattern: Array
+) -> tuple[Array, Array, Array]:
+    batch, length, heads, _ = _per_head(q)
+    _require(d_out.shape == q.shape == k.shape == v.shape and pattern.shape == (batch, heads, length, length))
+    grads = np.empty(q.shape, _FLOAT), np.empty(q.shape, _FLOAT), np.empty(q.shape, _FLOAT)
+    _wasm.attention_backward(d_out, q, k, v, pattern, np.empty((length, length), _FLOAT), *grads, *q.shape)
+    return grads
+
+
+def match(one: Array, each: Array) -> Array:
+    batch, length, heads, size = _per_head(each)
+    _require(one.shape == (batch, heads, size))
+    shares = np.empty((batch, heads, length), _FLOAT)
+    _wasm.match(one, each, shares, *each.shape)
+    return shares
+
+
+def blend(shares: Array, each: Array) -> Array:
+    batch, length, heads, size = _per_head(each)
+    _require(shares.shape == (batch, heads, length))
+    one = np.empty((batch, heads, size), _FLOAT)
+    _wasm.blend(shares, each, one, *each.shape)
+    return one
+
+
+def share_out(shares: Array, one: Array) -> Array:
+    _require(shares.ndim == one.ndim == 3 and shares.shape[:2] == one.shape[:2])
+    batch, heads, length = shares.shape
+    each = np.empty((batch, length, heads, one.shape[2]), _FLOAT)
+    _wasm.share_out(shares, one, each, *each.shape)
+    return each
 
 
 def adam_update(
     weight: Array, grad: Array, memory: Array, beta1: float, beta2: float, rate: float, epsilon: float
 ) -> None:
-    _expect(weight.shape, grad)
-    _expect((2, *weight.shape), memory)
-    numbers = np.array([1 - beta1, 1 - beta2, rate, epsilon], np.float32)
-    new_weight, new_memory = np.ascontiguousarray(weight), np.ascontiguousarray(memory)
-    _call("adam_update", [new_weight, grad, new_memory, numbers], weight.size)
-    # Free when they are the same arrays, as they are unless the caller's were not contiguous.
-    weight[...], memory[...] = new_weight, new_memory
+    _require(grad.shape == weight.shape and memory.shape == (2, *weight.shape))
+    _wasm.adam_update(weight, grad, memory, weight.size, 1 - beta1, 1 - beta2, rate, epsilon)
+
+
+def orthogonalise(matrix: Array) -> Array:
+    _require(matrix.ndim == 2)
+    out, spare = np.empty(matrix.shape, _FLOAT), np.empty(matrix.shape, _FLOAT)
+    _wasm.orthogonalise(matrix, out, spare, np.empty((2, len(matrix), len(matrix)), _FLOAT), *matrix.shape)
+    return out

@@ -3,59 +3,88 @@
 #include "simd.h"
 
 #define SHAPE int batch, int length, int heads, int size
-#define EACH_HEAD for (int n = 0, down = heads * size; n < batch * heads; n++)
-#define HEAD(x) ((x) + n / heads * length * down + n % heads * size)
-#define SQUARE(x) ((x) + n * length * length)
+#define EACH_HEAD for (int h = 0, down = heads * size; h < batch * heads; h++)
+#define HEAD(x) ((x) + h / heads * length * down + h % heads * size)
+#define SQUARE(x) ((x) + h * length * length)
 #define HEAD_MATRIX(x) ((Matrix){HEAD(x), down, 1})
 
-INLINE void clear(float *x, int count) {
-  for (int j = 0; j < count; j += 4) store_some(x + j, count - j, splat(0));
-}
+// Row i up to the end of the vector that holds its diagonal.
+INLINE int through_diagonal(int i, int length) { return min(length, (i | 3) + 1); }
 
-EXPORT void causal_pattern(const float *q, const float *k, float *pattern, float *scratch, SHAPE) {
-  EACH_HEAD {
-    multiply(length, length, size, HEAD_MATRIX(q), transposed(HEAD_MATRIX(k)), 0, SQUARE(pattern), length,
-             ONLY_LOWER_RESULT, scratch);
-    for (int i = 0; i < length; i++) {
-      float *row = SQUARE(pattern) + i * length;
-      softmax_row(row, row, i + 1, 1 / __builtin_sqrtf(size));
-      clear(row + i + 1, length - i - 1);
-    }
-  }
-}
-
-EXPORT void causal_pattern_backward(const float *d_out, const float *q, const float *k, const float *pattern,
-                                    float *d_scores, float *d_q, float *d_k, float *scratch, SHAPE) {
+KERNEL causal_pattern(const float *q, const float *k, float *pattern, SHAPE) {
   float scale = 1 / __builtin_sqrtf(size);
   EACH_HEAD {
+    multiply(length, length, size, HEAD_MATRIX(q), transposed(HEAD_MATRIX(k)), 0, SQUARE(pattern), length,
+             ONLY_LOWER_RESULT);
+    for (int i = 0; i < length; i++)
+      for (int j = i + 1; j < through_diagonal(i, length); j++) SQUARE(pattern)[i * length + j] = MINUS_INFINITY;
     for (int i = 0; i < length; i++) {
-      const float *p = SQUARE(pattern) + i * length, *d = SQUARE(d_out) + i * length;
-      float along = dot(p, d, min(length, (i | 3) + 1));
-      for (int j = 0; j < length; j += 4) {
-        int left = length - j;
-        store_some(d_scores + i * length + j, left, load_some(p + j, left, 0) * (load_some(d + j, left, 0) - along) * scale);
-      }
+      float *row = SQUARE(pattern) + i * length;
+      int seen = through_diagonal(i, length);
+      softmax_row(row, row, seen, scale);
+      EACH_VECTOR(length - seen, PUT(row + seen, splat(0)));
     }
-    Matrix scores = {d_scores, length, 1};
-    multiply(length, size, length, scores, HEAD_MATRIX(k), 0, HEAD(d_q), down, LEFT_IS_LOWER, scratch);
-    multiply(length, size, length, transposed(scores), HEAD_MATRIX(q), 0, HEAD(d_k), down, LEFT_IS_UPPER, scratch);
   }
 }
 
-// A hook may have replaced the pattern with one that looks ahead, so mixing skips nothing.
-EXPORT void mix_values(const float *pattern, const float *v, float *z, float *scratch, SHAPE) {
+// A hook may have replaced the pattern with one that looks ahead.
+static int looks_ahead(const float *pattern, int length) {
+  v128_t found = {0};
+  for (int i = 0; i < length; i++) {
+    int seen = through_diagonal(i, length);
+    EACH_VECTOR(length - seen, found |= (v128_t)GET(pattern + i * length + seen));
+  }
+  return wasm_v128_any_true(found);
+}
+
+KERNEL mix_values(const float *pattern, const float *v, float *z, SHAPE) {
   EACH_HEAD {
-    Matrix shares = {SQUARE(pattern), length, 1};
-    multiply(length, size, length, shares, HEAD_MATRIX(v), 0, HEAD(z), down, FULL, scratch);
+    Shape shape = looks_ahead(SQUARE(pattern), length) ? FULL : LEFT_IS_LOWER;
+    multiply(length, size, length, (Matrix){SQUARE(pattern), length, 1}, HEAD_MATRIX(v), 0, HEAD(z), down, shape);
   }
 }
 
-EXPORT void mix_values_backward(const float *d_out, const float *pattern, const float *v, float *d_pattern,
-                                float *d_v, float *scratch, SHAPE) {
+// `d_scores` has room for one head's pattern.
+KERNEL attention_backward(const float *d_out, const float *q, const float *k, const float *v,
+                          const float *pattern, float *d_scores, float *d_q, float *d_k, float *d_v, SHAPE) {
+  float scale = 1 / __builtin_sqrtf(size);
   EACH_HEAD {
-    Matrix shares = {SQUARE(pattern), length, 1};
-    multiply(length, length, size, HEAD_MATRIX(d_out), transposed(HEAD_MATRIX(v)), 0, SQUARE(d_pattern), length,
-             FULL, scratch);
-    multiply(length, size, length, transposed(shares), HEAD_MATRIX(d_out), 0, HEAD(d_v), down, FULL, scratch);
+    Matrix shares = {SQUARE(pattern), length, 1}, scores = {d_scores, length, 1};
+    multiply(length, size, length, transposed(shares), HEAD_MATRIX(d_out), 0, HEAD(d_v), down, LEFT_IS_UPPER);
+    multiply(length, length, size, HEAD_MATRIX(d_out), transposed(HEAD_MATRIX(v)), 0, d_scores, length,
+             ONLY_LOWER_RESULT);
+    for (int i = 0; i < length; i++) {
+      float *row = d_scores + i * length;
+      softmax_row_backward(row, shares.at + i * length, row, through_diagonal(i, length), scale);
+    }
+    multiply(length, size, length, scores, HEAD_MATRIX(k), 0, HEAD(d_q), down, LEFT_IS_LOWER);
+    multiply(length, size, length, transposed(scores), HEAD_MATRIX(q), 0, HEAD(d_k), down, LEFT_IS_UPPER);
+  }
+}
+
+// Where only one position asks, `one` is (batch, heads, size) and `shares` is (batch, heads, length).
+
+KERNEL match(const float *one, const float *each, float *shares, SHAPE) {
+  EACH_HEAD {
+    const float *row = HEAD(each);
+    for (int i = 0; i < length; i++, row += down) *shares++ = dot(one + h * size, row, size);
+  }
+}
+
+KERNEL blend(const float *shares, const float *each, float *one, SHAPE) {
+  EACH_HEAD {
+    const float *first = HEAD(each);
+    EACH_VECTOR(size, {
+      vec sum = splat(0);
+      for (int i = 0; i < length; i++) sum += shares[h * length + i] * GET(first + i * down);
+      PUT(one + h * size, sum);
+    });
+  }
+}
+
+KERNEL share_out(const float *shares, const float *one, float *each, SHAPE) {
+  EACH_HEAD {
+    float *row = HEAD(each);
+    for (int i = 0; i < length; i++, row += down, shares++) EACH_VECTOR(size, PUT(row, *shares * GET(one + h * size)));
   }
 }

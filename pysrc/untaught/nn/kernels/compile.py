@@ -7,27 +7,18 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 ZIG = [sys.executable, "-m", "ziglang"]
+# Only what every browser that runs Pyodide has. The compiler's default takes in newer features.
+CPU = "-mcpu=mvp+simd128+bulk_memory+mutable_globals+nontrapping_fptoint+sign_ext"
 # No contraction into fused multiply-adds: the same bits must come out everywhere.
-FLAGS = "--target=wasm32-emscripten -O3 -g0 -msimd128 -ffp-contract=off -fPIC -fvisibility=hidden"
+FLAGS = f"--target=wasm32-emscripten {CPU} -O3 -g0 -ffp-contract=off -fPIC -fvisibility=hidden"
 
 
 def compile_kernels(target: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        objects = []
-        for source in sorted(HERE.glob("*.c")):
-            objects.append(f"{source.stem}.o")
-            bare = ["-ffreestanding", "-nostdlib", "-c", str(source), "-o", objects[-1]]
-            subprocess.run([*ZIG, "cc", *FLAGS.split(), *bare], cwd=folder, check=True)
-        link = [
-            "wasm-ld",
-            "--experimental-pic",
-            "-shared",
-            "--strip-all",
-            *objects,
-            "-o",
-            str(target.resolve()),
-        ]
-        subprocess.run([*ZIG, *link], cwd=folder, check=True)
+        bare = ["-ffreestanding", "-nostdlib", "-c", str(HERE / "module.c"), "-o", "module.o"]
+        subprocess.run([*ZIG, "cc", *FLAGS.split(), *bare], cwd=folder, check=True)
+        link = ["--experimental-pic", "-shared", "--strip-all", "--unresolved-symbols=import-dynamic"]
+        subprocess.run([*ZIG, "wasm-ld", *link, "module.o", "-o", target.resolve()], cwd=folder, check=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 // wide, and each 4x8 tile of the result is summed in registers.
 #include "simd.h"
 
-enum { DEPTH = 256, WIDTH = 256 };  // the block that is packed at once; scratch holds DEPTH * WIDTH floats
+enum { DEPTH = 256, WIDTH = 256 };  // the block that is packed at once
+static float *scratch;  // room for one block
 
 // Four rows of four floats, stored as four columns.
 INLINE void transpose_4x4(const float *from, int from_down, float *to, int to_down) {
@@ -52,8 +53,8 @@ INLINE void tile(const float *a, const float *b, int depth, const float *start, 
     }
 }
 
-void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const float *bias, float *out, int out_down,
-              Shape shape, float *scratch) {
+static void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const float *bias, float *out, int out_down,
+              Shape shape) {
   float a_strip[4 * DEPTH];
   for (int j0 = 0; j0 < columns; j0 += WIDTH)
     for (int k0 = 0; k0 < inner; k0 += DEPTH) {
@@ -63,8 +64,8 @@ void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const float 
         pack(block, depth, width - j, 8, scratch + j * depth);
       }
       for (int i = 0; i < rows; i += 4) {
-        int first = shape == LEFT_IS_UPPER && i > k0 ? min(i - k0, depth) : 0;
-        int last = shape == LEFT_IS_LOWER && i + 4 > k0 ? min(i + 4 - k0, depth) : depth;
+        int first = shape == LEFT_IS_UPPER ? clamp(i - k0, depth) : 0;
+        int last = shape == LEFT_IS_LOWER ? clamp(i + 4 - k0, depth) : depth;
         int reach = shape == ONLY_LOWER_RESULT ? min(width, i + 4 - j0) : width;
         Matrix block = {a.at + i * a.down + (k0 + first) * a.across, a.across, a.down};
         pack(block, last - first, rows - i, 4, a_strip);
@@ -80,9 +81,9 @@ void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const float 
     }
 }
 
-EXPORT void matmul(const float *a, const float *b, const float *bias, float *out, float *scratch, int rows,
-                   int inner, int columns, int a_is_transposed, int b_is_transposed) {
+KERNEL matmul(const float *a, const float *b, const float *bias, float *out, int rows, int inner, int columns,
+              int a_is_transposed, int b_is_transposed) {
   Matrix left = a_is_transposed ? (Matrix){a, 1, rows} : (Matrix){a, inner, 1};
   Matrix right = b_is_transposed ? (Matrix){b, 1, inner} : (Matrix){b, columns, 1};
-  multiply(rows, columns, inner, left, right, bias, out, columns, FULL, scratch);
+  multiply(rows, columns, inner, left, right, bias, out, columns, FULL);
 }

@@ -1,23 +1,7 @@
 // Operations that work along a row or element by element.
 #include "simd.h"
 
-// Runs the body for each four floats from `j`, with `n` of them real: whole vectors first, then the tail.
-#define EACH_VECTOR(count, ...)                \
-  do {                                         \
-    int j = 0;                                 \
-    for (; j + 4 <= (count); j += 4) {         \
-      const int n = 4;                         \
-      __VA_ARGS__;                             \
-    }                                          \
-    if (j < (count)) {                         \
-      const int n = (count) - j;               \
-      __VA_ARGS__;                             \
-    }                                          \
-  } while (0)
-#define GET(x) load_some((x) + j, n, 0)
-#define PUT(x, value) store_some((x) + j, n, value)
-
-static const float MINUS_INFINITY = -__builtin_inff();
+enum { UNSCORED = -1 };
 
 // e^x for x <= 0, as 2^whole times a series in the remainder. Below e^-60 it gives zero, which keeps
 // slow subnormal numbers out of the products that follow.
@@ -44,13 +28,22 @@ INLINE float grow(const float *x, float *out, int width, float most, float scale
   return total(sum);
 }
 
-void softmax_row(const float *x, float *out, int width, float scale) {
+INLINE void softmax_row(const float *x, float *out, int width, float scale) {
   float share = 1 / grow(x, out, width, largest(x, width), scale);
   EACH_VECTOR(width, PUT(out, GET(out) * share));
 }
 
-EXPORT void softmax(const float *x, float *out, int rows, int width) {
+KERNEL softmax(const float *x, float *out, int rows, int width) {
   for (int i = 0; i < rows; i++) softmax_row(x + i * width, out + i * width, width, 1);
+}
+
+INLINE void softmax_row_backward(const float *d_out, const float *out, float *d_x, int width, float scale) {
+  float along = dot(d_out, out, width);
+  EACH_VECTOR(width, PUT(d_x, GET(out) * (GET(d_out) - along) * scale));
+}
+
+KERNEL softmax_backward(const float *d_out, const float *out, float *d_x, int rows, int width) {
+  for (int i = 0; i < rows * width; i += width) softmax_row_backward(d_out + i, out + i, d_x + i, width, 1);
 }
 
 // ln x for x >= 1: its binary exponent, and the series for artanh on what is left.
@@ -62,30 +55,57 @@ INLINE float logarithm(float x) {
   return exponent * 0.6931471805599453 + 2 * z * sum;
 }
 
-EXPORT void log_softmax(const float *x, float *out, int rows, int width) {
+KERNEL log_softmax(const float *x, float *out, int rows, int width) {
   for (int i = 0; i < rows; i++, x += width, out += width) {
     float most = largest(x, width), log_sum = logarithm(grow(x, out, width, most, 1));
     EACH_VECTOR(width, PUT(out, GET(x) - most - log_sum));
   }
 }
 
-float dot(const float *a, const float *b, int count) {
-  vec sum = splat(0);
-  EACH_VECTOR(count, sum += GET(a) * GET(b));
-  return total(sum);
+// `loss` gets the mean over the scored rows.
+KERNEL cross_entropy(const float *logits, const int *targets, float *d_logits, float *loss, int rows, int width) {
+  int scored = 0;
+  double surprise = 0;
+  for (int i = 0; i < rows; i++) scored += targets[i] != UNSCORED;
+  for (int i = 0; i < rows; i++, logits += width, d_logits += width) {
+    if (targets[i] == UNSCORED) {
+      EACH_VECTOR(width, PUT(d_logits, splat(0)));
+      continue;
+    }
+    float most = largest(logits, width), sum = grow(logits, d_logits, width, most, 1), share = 1 / sum / scored;
+    surprise += logarithm(sum) - (logits[targets[i]] - most);
+    d_logits[targets[i]] -= sum;
+    EACH_VECTOR(width, PUT(d_logits, GET(d_logits) * share));
+  }
+  *loss = surprise / scored;
 }
 
-EXPORT void sum_squares(const float *x, float *out, int count) { *out = dot(x, x, count); }
+// (first, second, width) to (second, first, width).
+KERNEL swap_axes(const float *x, float *out, int first, int second, int width) {
+  for (int b = 0; b < second; b++)
+    for (int a = 0; a < first; a++, out += width) EACH_VECTOR(width, PUT(out, GET(x + (a * second + b) * width)));
+}
+
+// `d_table` starts at zero.
+KERNEL lookup_backward(const float *d_out, const int *indices, float *d_table, int rows, int width) {
+  for (int i = 0; i < rows; i++, d_out += width) {
+    float *row = d_table + indices[i] * width;
+    EACH_VECTOR(width, PUT(row, GET(row) + GET(d_out)));
+  }
+}
+
+KERNEL sum_squares(const float *x, float *out, int count) { *out = dot(x, x, count); }
 
 // `out` starts at zero.
-EXPORT void sum_rows(const float *x, float *out, int rows, int width) {
+KERNEL sum_rows(const float *x, float *out, int rows, int width) {
   for (int i = 0; i < rows; i++, x += width) EACH_VECTOR(width, PUT(out, GET(out) + GET(x)));
 }
 
-EXPORT void relu(const float *x, float *out, int count) { EACH_VECTOR(count, PUT(out, larger(GET(x), splat(0)))); }
+KERNEL relu(const float *x, float *out, int count) { EACH_VECTOR(count, PUT(out, larger(GET(x), splat(0)))); }
 
-EXPORT void relu_backward(const float *d_out, const float *out, float *d_x, int count) {
-  EACH_VECTOR(count, PUT(d_x, (vec)((v128_t)GET(d_out) & (v128_t)(GET(out) > 0.f))));
+KERNEL relu_backward(const float *d_out, const float *out, float *d_x, int count) {
+  // A product and not a mask, so that a gradient that is not finite stays that way.
+  EACH_VECTOR(count, PUT(d_x, GET(d_out) * (vec)((v128_t)splat(1) & (v128_t)(GET(out) > 0.f))));
 }
 
 // Writes x minus its mean, and returns one over its spread.
@@ -97,7 +117,7 @@ INLINE float centre(const float *x, float *out, int width) {
   return 1 / __builtin_sqrtf(total(squares) / width + 1e-5f);
 }
 
-EXPORT void layer_norm(const float *x, const float *gain, const float *bias, float *out, int rows, int width) {
+KERNEL layer_norm(const float *x, const float *gain, const float *bias, float *out, int rows, int width) {
   for (int i = 0; i < rows; i++, x += width, out += width) {
     float shrink = centre(x, out, width);
     EACH_VECTOR(width, PUT(out, GET(out) * shrink * GET(gain) + GET(bias)));
@@ -105,7 +125,7 @@ EXPORT void layer_norm(const float *x, const float *gain, const float *bias, flo
 }
 
 // `d_gain` and `d_bias` start at zero.
-EXPORT void layer_norm_backward(const float *d_out, const float *x, const float *gain, float *d_x, float *d_gain,
+KERNEL layer_norm_backward(const float *d_out, const float *x, const float *gain, float *d_x, float *d_gain,
                                 float *d_bias, int rows, int width) {
   for (int i = 0; i < rows; i++, x += width, d_out += width, d_x += width) {
     float shrink = centre(x, d_x, width);
@@ -116,12 +136,4 @@ EXPORT void layer_norm_backward(const float *d_out, const float *x, const float 
     float mean = total(sum) / width, along = total(sum_along) / width * shrink;
     EACH_VECTOR(width, PUT(d_x, (GET(d_out) * GET(gain) - mean - GET(d_x) * along) * shrink));
   }
-}
-
-// `numbers` holds 1 - beta1, 1 - beta2, the rate and epsilon.
-EXPORT void adam_update(float *weight, const float *grad, float *mean, const float *numbers, int count) {
-  float *square = mean + count, fade1 = numbers[0], fade2 = numbers[1], rate = numbers[2], epsilon = numbers[3];
-  EACH_VECTOR(count, vec g = GET(grad), m = GET(mean), s = GET(square);
-              m += fade1 * (g - m); s += fade2 * (g * g - s); PUT(mean, m); PUT(square, s);
-              PUT(weight, GET(weight) - rate * m / ((vec)wasm_f32x4_sqrt((v128_t)s) + epsilon)));
 }

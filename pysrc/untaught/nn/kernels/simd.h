@@ -2,13 +2,14 @@
 #pragma once
 #include <wasm_simd128.h>
 
-#define EXPORT __attribute__((visibility("default")))
+#define KERNEL static __attribute__((noinline)) void
 #define INLINE static inline __attribute__((always_inline))
 
 typedef float vec __attribute__((vector_size(16), aligned(4), may_alias));
 #define AT(pointer) (*(vec *)(pointer))
 
 INLINE int min(int a, int b) { return a < b ? a : b; }
+INLINE int clamp(int x, int most) { return x < 0 ? 0 : min(x, most); }
 INLINE vec splat(float x) { return (vec){x, x, x, x}; }
 INLINE vec larger(vec a, vec b) { return (vec)wasm_f32x4_pmax((v128_t)a, (v128_t)b); }
 INLINE float total(vec v) { return (v[0] + v[1]) + (v[2] + v[3]); }
@@ -29,6 +30,30 @@ INLINE void store_some(float *to, int count, vec v) {
   if (count > 2) to[2] = v[2];
 }
 
+// Runs the body for each four floats from `j`, with `n` of them real: whole vectors first, then the tail.
+#define EACH_VECTOR(count, ...)                \
+  do {                                         \
+    int j = 0;                                 \
+    for (; j + 4 <= (count); j += 4) {         \
+      const int n = 4;                         \
+      __VA_ARGS__;                             \
+    }                                          \
+    if (j < (count)) {                         \
+      const int n = (count) - j;               \
+      __VA_ARGS__;                             \
+    }                                          \
+  } while (0)
+#define GET(x) load_some((x) + j, n, 0)
+#define PUT(x, value) store_some((x) + j, n, value)
+
+static const float MINUS_INFINITY = -__builtin_inff();
+
+INLINE float dot(const float *a, const float *b, int count) {
+  vec sum = splat(0);
+  EACH_VECTOR(count, sum += GET(a) * GET(b));
+  return total(sum);
+}
+
 // A matrix anywhere in memory: element (i, j) is at[i * down + j * across].
 typedef struct {
   const float *at;
@@ -39,8 +64,3 @@ INLINE Matrix transposed(Matrix m) { return (Matrix){m.at, m.across, m.down}; }
 
 // Where a product may skip work, because attention never looks ahead.
 typedef enum { FULL, ONLY_LOWER_RESULT, LEFT_IS_LOWER, LEFT_IS_UPPER } Shape;
-
-void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const float *bias, float *out, int out_down,
-              Shape shape, float *scratch);
-void softmax_row(const float *x, float *out, int width, float scale);
-float dot(const float *a, const float *b, int count);
