@@ -1,0 +1,250 @@
+"""Each kernel against the NumPy operation that it stands in for."""
+
+from itertools import product
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from untaught import Run
+from untaught.nn import kernels, ops, optim
+from untaught.nn.seam import numpy_only
+
+OPERATIONS = {
+    name: operation
+    for name, operation in (vars(ops) | vars(optim)).items()
+    if hasattr(operation, "__wrapped__") and hasattr(kernels, name)
+}
+# Either side of a vector, a tile and a packed block.
+SMALL = (1, 2, 3, 4, 5, 7, 8, 9, 12, 15, 16, 17, 31, 33, 48, 64)
+LARGE = (255, 256, 257, 259, 515)
+
+
+def examples(rng, size):
+    """Arguments for every operation. `size()` gives the length of an axis."""
+
+    def noise(*shape):
+        return rng.standard_normal(shape, np.float32)
+
+    def shares(*shape):
+        return ops.softmax(noise(*shape))
+
+    rows, inner, width, length, d_head = (size() for _ in range(5))
+    batch, heads = rng.integers(1, 4, 2).tolist()
+    block, each = (batch, rows, width), (batch, length, heads, d_head)
+
+    def attention_backward():
+        q, k = noise(*each), noise(*each)
+        return noise(*each), q, k, noise(*each), ops.causal_pattern.__wrapped__(q, k)
+
+    def targets():
+        some = rng.integers(ops.UNSCORED, width, (batch, rows))
+        some[0, 0] = 0
+        return some
+
+    def pattern():
+        full = shares(batch, heads, length, length)
+        return np.tril(full, rng.choice([0, 0, 1, 5, length]))
+
+    return {
+        "matmul": lambda: (noise(rows, inner), noise(inner, width), noise(width) if batch > 1 else None),
+        "sum_rows": lambda: (noise(rows, width),),
+        "sum_squares": lambda: (noise(*block),),
+        "join_heads": lambda: (noise(heads, rows, width),),
+        "split_heads": lambda: (noise(rows, heads * width), heads),
+        "lookup_backward": lambda: (noise(*block), rng.integers(inner, size=block[:2]), noise(inner, width)),
+        "relu": lambda: (noise(*block),),
+        "relu_backward": lambda: (noise(*block), np.maximum(noise(*block), 0)),
+        "layer_norm": lambda: (noise(*block) + 1, noise(width), noise(width)),
+        "layer_norm_backward": lambda: (
+            noise(*block),
+            noise(*block) + np.arange(width, dtype="f"),
+            noise(width),
+        ),
+        "softmax": lambda: (noise(*block) * 30,),
+        "softmax_backward": lambda: (noise(*block), shares(*block)),
+        "log_softmax": lambda: (noise(*block) * 30,),
+        "cross_entropy": lambda: (noise(*block) * 5, targets()),
+        "causal_pattern": lambda: (noise(*each), noise(*each)),
+        "mix_values": lambda: (pattern(), noise(*each)),
+        "attention_backward": attention_backward,
+        "match": lambda: (noise(batch, heads, d_head), noise(*each)),
+        "blend": lambda: (shares(batch, heads, length), noise(*each)),
+        "share_out": lambda: (shares(batch, heads, length), noise(batch, heads, d_head)),
+        "adam_update": lambda: (noise(*block), noise(*block), noise(2, *block) ** 2, 0.3, 0.95, 0.1, 1e-8),
+        "orthogonalise": lambda: (noise(rows, width),),
+    }
+
+
+def example(name, seed, sizes=SMALL):
+    rng = np.random.default_rng(seed)
+    return examples(rng, lambda: int(rng.choice(sizes)))[name]()
+
+
+def is_floats(value):
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f"
+
+
+def results(function, arguments, arrange=np.copy):
+    """Everything that a call returns or, if it works in place, leaves in its arguments."""
+    own = [arrange(value) if is_floats(value) else value for value in arguments]
+    returned = function(*own)
+    if returned is None:
+        return [value for value in own if is_floats(value)]
+    for before, after in zip(filter(is_floats, arguments), filter(is_floats, own), strict=True):
+        assert np.array_equal(before, after, equal_nan=True)
+    return [np.asarray(part) for part in (returned if isinstance(returned, tuple) else [returned])]
+
+
+def exact(name, arguments):
+    with numpy_only(), np.errstate(all="ignore"):
+        return results(OPERATIONS[name], arguments, lambda x: x.astype(float))
+
+
+def assert_equals_numpy(name, arguments, arrange=np.copy):
+    # Newton-Schulz multiplies the rounding in a weak direction by up to 3.4 at each of its five turns.
+    tolerance = 1e-3 if name == "orthogonalise" else 2e-5
+    for got, wanted in zip(
+        results(getattr(kernels, name), arguments, arrange), exact(name, arguments), strict=True
+    ):
+        assert got.shape == wanted.shape
+        assert np.abs(got - wanted).max() <= tolerance * max(1, np.abs(wanted).max()), got.shape
+
+
+def by_columns(x):
+    return np.array(x, order="F")
+
+
+def with_gaps(x):
+    return np.repeat(x, 2, axis=-1)[..., ::2]
+
+
+def backwards(x):
+    return x[::-1].copy()[::-1]
+
+
+def shifted(floats):
+    """At another address, with NaN on both sides to spoil any result that reads past the ends."""
+
+    def arrange(x):
+        room = np.full(x.size + floats + 16, np.nan, x.dtype)
+        room[floats:-16] = x.ravel()
+        return room[floats:-16].reshape(x.shape)
+
+    return arrange
+
+
+def test_every_kernel_is_covered():
+    offered = {
+        name for name, value in vars(kernels).items() if getattr(value, "__module__", "") == kernels.__name__
+    }
+    assert {name for name in offered if not name.startswith("_")} == set(OPERATIONS)
+    assert set(examples(np.random.default_rng(0), lambda: 1)) == set(OPERATIONS)
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_equals_numpy_on_awkward_shapes(name):
+    for seed in range(40):
+        assert_equals_numpy(name, example(name, seed))
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_equals_numpy_with_one_long_axis(name):
+    for axis, long in enumerate(LARGE):
+        sizes = [3, 9, 8, 6, 5]
+        sizes[axis] = long if name != "orthogonalise" or axis else 70
+        assert_equals_numpy(name, examples(np.random.default_rng(axis), iter(sizes).__next__)[name]())
+
+
+@pytest.mark.parametrize(("left", "right"), list(product([np.copy, by_columns, with_gaps], repeat=2)))
+def test_products_in_every_layout(left, right):
+    rng = np.random.default_rng(0)
+    shapes = [*rng.choice(SMALL, (40, 3)), (259, 515, 9), (6, 257, 259), (384, 64, 15), (64, 384, 64)]
+    for rows, inner, columns in shapes:
+        # Small whole numbers multiply and add without rounding.
+        a, b, bias = (
+            rng.integers(-8, 9, shape).astype("f") for shape in ((rows, inner), (inner, columns), columns)
+        )
+        assert np.array_equal(kernels.matmul(left(a), right(b), bias), a @ b + bias)
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_bits_depend_on_neither_address_nor_layout(name):
+    layouts = [] if name == "adam_update" else [by_columns, with_gaps, backwards]
+    for seed in range(8):
+        arguments, kernel = example(name, seed), getattr(kernels, name)
+        wanted = [part.tobytes() for part in results(kernel, arguments)]
+        for arrange in (*map(shifted, (1, 2, 3, 4)), *layouts):
+            assert [part.tobytes() for part in results(kernel, arguments, arrange)] == wanted
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_writes_all_of_its_result_and_nothing_else(name, monkeypatch):
+    rooms = []
+
+    def fenced(shape, dtype):
+        rooms.append(np.full(np.prod(shape) + 32, np.nan, dtype))
+        rooms[-1][:16] = rooms[-1][-16:] = 7
+        return rooms[-1][16:-16].reshape(shape)
+
+    monkeypatch.setattr(kernels, "np", SimpleNamespace(**vars(np) | {"empty": fenced}))
+    for seed in range(10):
+        assert_equals_numpy(name, example(name, seed))
+    assert all((room[:16] == 7).all() and (room[-16:] == 7).all() for room in rooms)
+
+
+@pytest.mark.parametrize("poison", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_what_is_not_finite_spreads(name, poison):
+    for seed in range(4):
+        arguments = example(name, seed, sizes=(3, 5, 8, 17))
+        for x in filter(is_floats, arguments):
+            # The last of these is on the diagonal of a pattern; the first is a target that is scored.
+            place = (-1 if seed % 2 and name != "cross_entropy" else 0,) * x.ndim
+            before, x[place] = x[place], poison
+            got, wanted = results(getattr(kernels, name), arguments), exact(name, arguments)
+            x[place] = before
+            finite = [all(np.isfinite(part).all() for part in parts) for parts in (got, wanted)]
+            assert finite[0] == finite[1], [value is x for value in arguments]
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_float64_goes_to_numpy(name):
+    arguments = example(name, 0)
+    got = results(OPERATIONS[name], arguments, lambda x: x.astype(float))
+    assert all(map(np.array_equal, got, exact(name, arguments)))
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_declines_arrays_that_do_not_fit_each_other(name):
+    arguments = example(name, 1, sizes=(5, 8))
+    arrays = [i for i, value in enumerate(arguments) if isinstance(value, np.ndarray)]
+    for i in arrays if len(arrays) > 1 else []:
+        short = arguments[i][(slice(1, None),) * arguments[i].ndim]
+        with pytest.raises(NotImplementedError):
+            getattr(kernels, name)(*arguments[:i], short, *arguments[i + 1 :])
+
+
+def test_other_calls_get_the_answer_or_the_error_that_numpy_gives():
+    ones = np.ones((2, 3), np.float32)
+    assert ops.matmul(ones[:, :0], ones[:0]).tolist() == [[0] * 3] * 2
+    assert ops.matmul(ones, ones.T, np.float32(1)).tolist() == [[4, 4]] * 2
+    assert ops.relu(np.array([-1, 2])).tolist() == [0, 2]
+    assert ops.lookup_backward(ones, np.array([-1, 0]), ones).tolist() == ones.tolist()
+    for wrong in (3, -4):
+        with pytest.raises(IndexError):
+            ops.cross_entropy(ones, np.array([0, wrong], np.int64))
+    weight, memory = np.zeros((3, 2), np.float32).T, np.zeros((2, 2, 3), np.float32)
+    optim.adam_update(weight, ones, memory, 0.0, 0.0, 1.0, 0.0)
+    assert (weight == -1).all()
+
+
+@pytest.mark.parametrize("demo", ["agreement", "clockwork", "dice"])
+def test_training_never_leaves_the_kernels_and_matches_numpy(demo, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("untaught.nn.seam.NotImplementedError", (), raising=False)  # so that nothing is caught
+        fast = Run(demo, seed=3).train(3)
+    with numpy_only():
+        slow = Run(demo, seed=3).train(3)
+    assert fast.state.gradient_norms == pytest.approx(slow.state.gradient_norms, rel=1e-3)
+    assert fast.experiment.measure(False) == pytest.approx(slow.experiment.measure(False), abs=1e-2)
