@@ -13,9 +13,9 @@ POINTED = ["walk", "heads", "lens", "sheet"]
 GAME = [*POINTED, "script", "stream", "ablation", "circle", "baselines", "corpus", "swap"]
 WORKSHOP = [*POINTED, "script", "ablation", "world", "learned", "estimate"]
 PANELS = {
-    "agreement": ("agreement", None, ["script", "map", "sentence", "worked", "seams"]),
+    "agreement": ("agreement", None, ["script", "map", "sentence", "worked", "fronted", "influence"]),
     "clockwork": ("clockwork", None, GAME),
-    "dice": ("dice", None, [*GAME, "formulas"]),
+    "dice": ("dice", None, [*GAME, "formulas", "hunt"]),
     "noisy-dice": ("noisy-dice", None, ["odds", "noise"]),
     "game": ("workshop", "favourite", WORKSHOP),
     "text": ("workshop", "animals", WORKSHOP),

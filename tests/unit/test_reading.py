@@ -123,7 +123,7 @@ REFUSED = {
     "UTF-16": ("a.tsv", table("\t").encode("utf-16"), "not UTF-8"),
     "binary": ("a.txt", b"PK\x03\x04\0\0", "not plain UTF-8"),
     "empty": ("a.txt", " \n", "nothing in that"),
-    "too few": ("a.txt", "a b\n" * 9, "too few different sentences: 1"),
+    "too few": ("a.txt", "a b\n" * 9, "Too few different sentences: 1"),
     "no header": ("a.csv", table(header=("right", "wrong")), "no header with columns “good” and “bad”"),
     "doubled column": ("a.csv", "Title\n" + table(header=("good", "bad", "good")), "line 2 names .* twice"),
     "missing cell": ("a.csv", "Title\n\n" + table() + "alone\n", "Line 10 has no “bad” sentence"),

@@ -159,6 +159,17 @@ def test_a_fault_without_an_edit_goes_back_to_the_last_measurement():
     assert fingerprint(run) == fingerprint(Run("agreement").train(5))
 
 
+def test_an_overflow_that_training_has_not_met_is_not_taken_for_good_weights():
+    run = Run("agreement").train(1)
+    for action in ("set", "scale"):
+        run.edit("W_E", action, 1e38, rows=(3, 4))  # "is", which no sentence contains
+    run.train(1).edit("b_U", "set", 0)
+    with pytest.raises(UntaughtError, match="largest weight"):
+        run.train()
+    run.recover()
+    assert fingerprint(run) == fingerprint(Run("agreement").train(1))
+
+
 def test_a_run_that_has_overflowed_is_not_saved(tmp_path):
     path = tmp_path / "run.npz"
     run = Run("agreement")

@@ -2,11 +2,15 @@
 
 import copy
 from collections.abc import Callable, Generator
+from typing import cast
 
 import numpy as np
 
 from untaught.basics import Job, Json
+from untaught.nn.transformer import Transformer
+from untaught.probes.ablation import head_name
 from untaught.probes.hunt import hunt_in_steps
+from untaught.probes.patching import POSITIONS
 from untaught.training.run import Run
 from untaught.training.settings import Settings
 
@@ -48,7 +52,8 @@ def seeds(settings: Settings) -> Job:
         )
         traps = [each["trap_accuracy"][-1] for each in runs]
         found["summary"] = (
-            f"{len(clicks)} of {len(runs)} seeds clicked{spread}. Trap accuracy ended between {min(traps):.0%} and {max(traps):.0%}."
+            f"{len(clicks)} of {len(runs)} seeds clicked{spread}. "
+            f"Trap accuracy ended between {min(traps):.0%} and {max(traps):.0%}."
         )
     yield 1, found
 
@@ -85,9 +90,26 @@ def noise_sweep(settings: Settings) -> Job:
     yield 1, found
 
 
+def blank_hunt(run: Run) -> Json:
+    """The hunt's tables with their headings and no findings."""
+    config = cast(Transformer, run.model).cfg
+    patched, writers, sites = [], ["embedding and bias"], []
+    for layer in range(config.n_layers):
+        parts = [*(head_name((layer, head)) for head in range(config.n_heads)), f"feed-forward {layer}"]
+        patched += [f"stream into {layer}", *parts]
+        writers += parts
+        sites += [{"site": f"after {block} {layer}"} for block in ("attention", "feed-forward")]
+    return {
+        "positions": POSITIONS,
+        "patching": {name: [None] * len(POSITIONS) for name in patched},
+        "attribution": dict.fromkeys(writers),
+        "subspaces": sites,
+    }
+
+
 def hunt(run: Run) -> Job:
     """On a copy of the weights, since the reader may train or edit meanwhile."""
-    return hunt_in_steps(copy.deepcopy(run.model), run.world, run.settings["seed"])  # type: ignore[arg-type]
+    return hunt_in_steps(cast(Transformer, copy.deepcopy(run.model)), run.world, run.settings["seed"])
 
 
 SWEEPS: dict[str, Callable[[Settings], Job]] = {"seeds": seeds, "map": trap_map, "noise": noise_sweep}

@@ -111,6 +111,11 @@ class Session:
         self.run.recover()
         self._changed()
 
+    def try_text(self, text: str) -> None:
+        """Refuse a typed sentence that the model could not read. Empty text means the usual example."""
+        if text:
+            self.run.world.read(text)
+
     def link(self) -> str:
         return write_link(self.demo, self.run)
 

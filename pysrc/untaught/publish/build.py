@@ -16,7 +16,7 @@ def _pages(only: str | None) -> list[Page]:
 
 def _script(page: Page, assets: Assets) -> str | None:
     if page.is_demo:
-        return assets.script(f"panels/{page.panel or page.name}.js")
+        return assets.script(f"panels/{page.name}.js")
     return assets.script("notebook/cells.js") if page.name == "python" else None
 
 

@@ -24,8 +24,9 @@ from untaught.browser.protocol import look, to_json
 from untaught.browser.session import Session
 from untaught.ledger.report import Quotes
 from untaught.publish.places import SITE
+from untaught.training import runfile
 from untaught.training.demos import demo_names
-from untaught.worlds import reading
+from untaught.worlds import calling, reading
 
 _markdown = (
     MarkdownIt("commonmark", {"typographer": True})
@@ -42,7 +43,6 @@ class Page:
     description: str
     label: str = ""  # in the menu
     order: int = 99
-    panel: str = ""  # the template and script, where they are not named after the page
     picture: dict[str, str] = field(default_factory=dict)  # by theme
 
     @property
@@ -92,7 +92,7 @@ class Renderer:
             "pages": self.pages,
             "results": results,
             "source": _source,
-            "limits": reading,
+            "limits": {**vars(reading), **vars(calling), "MOST_RUN_BYTES": runfile.MOST_BYTES},
             "address": address,
             "speed": SPEED,
         }
@@ -112,11 +112,11 @@ class Renderer:
             return Markup(f"<!--{len(blocks) - 1}-->")
 
         def figure(name: str, **options: Any) -> Markup:
-            slot = block(f"figures/{name}.html", **options)
+            slot = block(f"figures/{name}.html", name=name, **options)
             figures.append(blocks[-1])
             return slot
 
-        context["panel_template"] = f"panels/{page.panel or page.name}.html"
+        context["panel_template"] = f"panels/{page.name}.html"
         calls = {"figure": figure, "block": block, "panel": lambda: block(context["panel_template"])}
         html = _markdown.render(self.templates.from_string(page.body).render(context | calls))
         html = re.sub(r"<!--(\d+)-->", lambda slot: blocks[int(slot[1])], html)

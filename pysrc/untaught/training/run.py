@@ -212,7 +212,7 @@ class Run:
             if not self._undo:
                 before = self.state.copy()
                 self._unedited = before.weights
-                if not self.fault:
+                if not self.fault and _finite(before.weights):
                     self._last_good = before
             self._undo.append(event)
             event.apply(self.state.weights)
@@ -232,7 +232,7 @@ class Run:
     def _measure(self, thorough: bool) -> Metrics:
         with np.errstate(all="ignore"):
             measured = self.experiment.measure(thorough)
-        if not all(np.isfinite(weight).all() for weight in self.state.weights.values()):
+        if not _finite(self.state.weights):
             self._fail("largest weight")
         elif not all(map(math.isfinite, measured.values())):
             self._fail("held-out loss")
@@ -256,6 +256,10 @@ class Run:
         cause = "An edit made some weights too large" if edited else "The weights grew too large"
         stopped = f"Stopped at step {self.step}: the {what} is no longer a finite number."
         self.fault = f"{stopped} {cause} for the arithmetic."
+
+
+def _finite(weights: Weights) -> bool:
+    return all(np.isfinite(weight).all() for weight in weights.values())
 
 
 def _same(weights: Weights, others: Weights) -> bool:

@@ -221,6 +221,6 @@ class _Encoder:
     def world(self, sentences: list[Sentence], pairs: list[Pair]) -> TextWorld:
         if (count := len(set(sentences))) < FEWEST_SENTENCES:
             raise UntaughtError(
-                f"There are too few different sentences: {count}. Give at least {FEWEST_SENTENCES}."
+                f"Too few different sentences: {count}. Give at least {FEWEST_SENTENCES}, one a line."
             )
         return TextWorld(list(self.ids), sentences, pairs)

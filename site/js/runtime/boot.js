@@ -1,6 +1,26 @@
 // Starts the cut-down Python from its four archives. The worker and the tests under Node both use this.
 
 const PLACE = "https://runtime.invalid/";
+const PACKAGES = "/lib/python3.14/site-packages";
+const ZIP_ENTRY = 0x04034b50;
+
+/**
+ * Installs an uncompressed zip archive, many times faster than Python's zipfile would.
+ * @param {ArrayBuffer} archive
+ * @param {{mkdirTree: Function, writeFile: Function}} files
+ */
+function unzip(archive, files) {
+  const view = new DataView(archive);
+  for (let entry = 0; view.getUint32(entry, true) === ZIP_ENTRY; ) {
+    const name = new Uint8Array(archive, entry + 30, view.getUint16(entry + 26, true));
+    const start = name.byteOffset + name.length + view.getUint16(entry + 28, true);
+    const content = new Uint8Array(archive, start, view.getUint32(entry + 18, true));
+    const path = `${PACKAGES}/${new TextDecoder().decode(name)}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    files.writeFile(path, content, { canOwn: true });
+    entry = start + content.length;
+  }
+}
 
 /**
  * @param {Function} loadPyodide
@@ -24,8 +44,6 @@ export async function boot(loadPyodide, createPyodideModule, parts, where) {
     ...where,
   });
   globalThis.fetch = network;
-  for (const archive of [parts.numpy, parts.untaught]) {
-    pyodide.unpackArchive(await archive, "zip", { extractDir: "/lib/python3.14/site-packages" });
-  }
+  for (const archive of [parts.numpy, parts.untaught]) unzip(await archive, pyodide.FS);
   return pyodide;
 }

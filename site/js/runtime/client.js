@@ -16,7 +16,7 @@ export class Fault extends Error {
 // The smallest module that uses a SIMD instruction.
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
 
-function checkBrowser() {
+export function checkBrowser() {
   if (location.protocol === "file:") {
     throw new Fault(
       "This page was opened as a file (file://), and browsers do not let Python load that way. Serve the folder instead, for example with “python3 -m http.server”.",

@@ -9,9 +9,11 @@ from untaught.browser.views import agreement, games, language, sheet, workshop
 VIEWS: dict[str, Callable[..., Json]] = {
     "script": lambda run: {"script": exports.script(run)},
     "map": lambda run: jobs.blank_map(),
+    "hunt": jobs.blank_hunt,
     "sentence": agreement.sentence,
     "worked": agreement.worked,
-    "seams": agreement.seams,
+    "fronted": agreement.fronted,
+    "influence": agreement.influence,
     "walk": language.walk,
     "heads": language.heads,
     "lens": language.lens,

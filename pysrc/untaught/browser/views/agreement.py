@@ -10,12 +10,13 @@ from untaught.basics import Array, Json
 from untaught.nn import ops
 from untaught.nn.model import Cache
 from untaught.probes import noun_influence
-from untaught.training.demos.agreement import AgreementExperiment
+from untaught.training.demos.agreement import CLICK, AgreementExperiment
 from untaught.training.experiment import stream
 from untaught.training.run import Run
 from untaught.worlds.agreement import ARE, GAP, IS, VOCABULARY, is_plural
 
 FIRST_SENTENCE = "the key near the old cabinets"
+FAINT_INFLUENCE = 0.2
 
 
 def _read(run: Run, text: str, draw: int, moment: int | None) -> tuple[Array, Array, Cache]:
@@ -72,23 +73,33 @@ def worked(run: Run, text: str = "", draw: int = 0, moment: int | None = None) -
     }
 
 
-def seams(run: Run) -> Json:
+def fronted(run: Run) -> Json:
     experiment = cast(AgreementExperiment, run.experiment)
     accuracy = {
-        f"{order} {kind}": experiment.score(experiment.test_set(trap, fronted))[0]
-        for fronted, order in enumerate(("usual", "fronted"))
+        f"{order} {kind}": experiment.score(experiment.test_set(trap, is_fronted))[0]
+        for is_fronted, order in enumerate(("usual", "fronted"))
         for trap, kind in enumerate(("ordinary", "trap"))
     }
-    influence = noun_influence(experiment.model, experiment.traps)
-    if min(accuracy["usual ordinary"], accuracy["usual trap"]) < 0.95:
-        order = "This model has not mastered the usual word order, so the fronted test says little so far."
-    elif min(accuracy.values()) >= 0.95:
-        order = "This model finds the subject in either word order."
+    if min(accuracy["usual ordinary"], accuracy["usual trap"]) < CLICK:
+        verdict = "This model has not mastered the usual word order, so the fronted test says little."
+    elif min(accuracy.values()) >= CLICK:
+        verdict = "This model finds the subject in either word order."
     else:
-        worst = min(accuracy["fronted ordinary"], accuracy["fronted trap"])
-        order = f"This model handles the usual order but falls to {worst:.0%} when the phrase is fronted: it has not found the subject wherever it stands."
-    if max(influence["subject_influence"], influence["near_influence"]) < 0.2:
-        arcs = "Neither noun moves this model’s answer much so far, so the arcs have little to point at."
+        verdict = (
+            f"This model handles the usual order but falls to {min(accuracy.values()):.0%} when the phrase "
+            "is fronted: it does not find the subject wherever it stands."
+        )
+    return {"accuracy": accuracy, "verdict": verdict}
+
+
+def influence(run: Run) -> Json:
+    experiment = cast(AgreementExperiment, run.experiment)
+    found = noun_influence(experiment.model, experiment.traps)
+    if max(found["subject_influence"], found["near_influence"]) < FAINT_INFLUENCE:
+        verdict = "Neither noun moves this model’s answer much, so the arcs have little to point at."
     else:
-        arcs = f"In {influence['arcs_tell']:.0%} of trap sentences, this model’s heaviest arc lands on the noun that its answer depends on more."
-    return {"accuracy": accuracy, "influence": influence, "order": order, "arcs": arcs}
+        verdict = (
+            f"In {found['arcs_tell']:.0%} of trap sentences, this model’s heaviest arc lands on the noun "
+            "that its answer depends on more."
+        )
+    return {**found, "verdict": verdict}

@@ -58,11 +58,14 @@ def swap(run: Run) -> Json:
     if names.sum(axis=1).min() < 0.5:
         verdict = "This model is not sure that a name comes next, whoever is calling."
     elif call:
-        verdict = f"This model ranks the caller’s own name last for {(names.argmin(axis=1) == seats).sum()} of the {len(seats)} callers."
+        last, first = (names.argmin(axis=1) == seats).sum(), (top == seats).sum()
+        verdict = f"This model ranks the caller’s own name last for {last} of the {len(seats)} callers"
+        verdict += f", and first for {first}." if first else "."
     elif (top == top[0]).all():
-        verdict = f"This model answers {game.players[top[0]]} whoever is calling: at this point in a round it goes by position, not by the caller."
+        verdict = f"This model answers {game.players[top[0]]} whoever is calling: it goes by position here."
     else:
-        verdict = f"This model’s answer moves with the caller, and follows the circle for {game.allowed[seats, top].sum()} of the {len(seats)}."
+        follows = f"{game.allowed[seats, top].sum()} of the {len(seats)}"
+        verdict = f"This model’s answer moves with the caller, and follows the circle for {follows}."
     return {"players": game.players, "probs": names, "top": top, "verdict": verdict}
 
 
@@ -72,7 +75,7 @@ def odds(run: Run) -> Json:
 
 
 def noise_theory(run: Run) -> Json:
-    noises = np.linspace(0, 0.5, 51)
+    noises = np.linspace(0, 0.4, 41)
     return {
         "noises": noises,
         "floors": [dice(noise).floor for noise in noises],

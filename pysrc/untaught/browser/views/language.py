@@ -117,16 +117,19 @@ def ablation(run: Run) -> Json:
     if not isinstance(experiment, CallingExperiment):
         intact, rows = removal_effects(experiment)
         worst = max(rows, key=lambda row: row["val_loss"])
-        verdict = f"In this run the head that is missed most is {worst['head']}: without it the loss changes by {worst['val_loss']:+.3f} nats."
+        verdict = (f"In this run the head that is missed most is {worst['head']}: "
+ f"without it the loss changes by {worst['val_loss']:+.3f} nats.")
         return {"intact": intact, "heads": rows, "verdict": verdict}
     found = compare_rankings(experiment)
     looks, needed = found["looks"], found["needed"]
     before = found["intact"]["caller_probability"]
     effect = f"p(caller) goes from {before:.3f} to {before + needed['caller_probability']:.3f}"
+    most = f"{looks['head']} looks most at the caller ({looks['attention']:.0%})"
     if found["intact"]["copy_accuracy"] < 0.9:
         verdict = "This model does not play the game well enough for the two rankings to mean much."
     elif found["agree"]:
-        verdict = f"In this run the rankings agree at the top: {looks['head']} looks most at the caller ({looks['attention']:.0%}) and is missed most ({effect})."
+        verdict = f"In this run the rankings agree at the top: {most} and is missed most ({effect})."
     else:
-        verdict = f"In this run the rankings disagree: {looks['head']} looks most at the caller ({looks['attention']:.0%}), but {needed['head']} ({needed['attention']:.0%}) is missed most ({effect})."
+        verdict = (f"In this run the rankings disagree: {most}, "
+ f"but {needed['head']} ({needed['attention']:.0%}) is missed most ({effect}).")
     return found | {"verdict": verdict}

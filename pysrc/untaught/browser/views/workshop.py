@@ -23,13 +23,16 @@ def world(run: Run) -> Json:
     experiment = run.experiment
     if not isinstance(experiment, TextExperiment):
         game = run.world
-        return {"kind": "game", "players": game.players, "calls": game.calls, "odds": game.odds}
+        return {
+            "kind": "game",
+            "game": {"players": game.players, "calls": game.calls, "table": game.odds},
+            "summary": f"A game of {len(game.players)} players and {game.calls} calls a round.",
+        }
     held_out = f"{len(experiment.held_out):,} {'pairs' if experiment.pairs else 'sentences'}"
-    words = len(run.world.vocabulary) - len(MARKERS)
+    training, words = f"{len(experiment.training):,} sentences", len(run.world.vocabulary) - len(MARKERS)
     return {
         "kind": "pairs" if experiment.pairs else "text",
-        "groups": run.world.groups,
-        "summary": f"{len(experiment.training):,} sentences to train on, {held_out} held out, {words:,} different tokens.",
+        "summary": f"{training} to train on, {held_out} held out, {words:,} different tokens.",
         "text": run.data if len(run.data) <= LONGEST_EDITABLE else None,
     }
 
@@ -61,7 +64,7 @@ def learned(run: Run, text: str = "", draw: int = 0) -> Json:
 
 
 def estimate(run: Run) -> Json:
-    """Seconds for a whole run on this device, from the quickest of a few gradients that are then thrown away."""
+    """Seconds for a whole run on this device, from the quickest of a few gradients, thrown away."""
     times: list[float] = []
     while len(times) < 4 and sum(times) < 0.3:
         start = time.perf_counter()

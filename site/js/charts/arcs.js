@@ -1,0 +1,97 @@
+import { percent } from "../shell/format.js";
+import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
+
+/** @typedef {{name: string, weights: number[]}} Lane */
+
+const WORD_SIZE = 14;
+const NARROWEST_SLOT = 32;
+
+/**
+ * Where there is no room for every word, pool the earliest into one.
+ * @param {string[]} words
+ * @param {Lane[]} lanes
+ * @param {number} room
+ */
+function pool(words, lanes, room) {
+  const pooled = words.length > room ? words.length - room + 1 : 0;
+  if (!pooled) return { words, lanes, shift: 0 };
+  const sum = (/** @type {number[]} */ weights) => [d3.sum(weights.slice(0, pooled)), ...weights.slice(pooled)];
+  return {
+    words: ["earlier", ...words.slice(pooled)],
+    lanes: lanes.map(({ name, weights }) => ({ name, weights: sum(weights) })),
+    shift: pooled - 1,
+  };
+}
+
+/**
+ * Attention from the last word to every word, one lane a head. An arc is as thick as its share.
+ * @param {HTMLElement} element
+ * @param {{words: string[], lanes: Lane[]}} data
+ * @param {object} options
+ * @param {number} options.height of the lanes together
+ * @param {boolean} [options.shares] write every word's share in the last lane, which is drawn larger
+ * @param {{at: number | null, name: string, style: string}[]} [options.roles]
+ */
+export function arcs(element, data, { height, shares, roles = [] }) {
+  const width = element.clientWidth;
+  const left = shares ? 0 : widest(data.lanes.map(({ name }) => name)) + 6;
+  const room = shares ? data.words.length : Math.floor((width - left) / (NARROWEST_SLOT + 2));
+  const { words, lanes, shift } = pool(data.words, data.lanes, room);
+  const slot = Math.min((width - left - 8) / words.length, 110);
+  const x = (/** @type {number} */ index) => (width + left) / 2 + slot * (index - (words.length - 1) / 2);
+  const touches = (/** @type {number} */ size) =>
+    d3.pairs(words).some(([a, b]) => (textWidth(a, size) + textWidth(b, size)) / 2 + 5 > slot);
+  const [large, staggered] = [!touches(WORD_SIZE), touches(12)];
+  const description = lanes.map(({ name, weights }) => {
+    const heaviest = d3.maxIndex(weights);
+    return `${name} gives most attention to “${words[heaviest]}”: ${percent(weights[heaviest])}`;
+  });
+  const svg = canvas(element, height + (shares ? 74 : 40), description.join(". "));
+
+  const parts = lanes.length + (shares ? 0.6 : 0);
+  const source = x(words.length - 1);
+  lanes.forEach(({ name, weights }, row) => {
+    const isMain = shares && row === lanes.length - 1;
+    const room = (height / parts) * (isMain ? 1.6 : 1);
+    const base = isMain ? height : (height / parts) * (row + 1);
+    const lane = mark(svg, "g", { class: "attention", "data-lane": name });
+    if (!isMain) mark(lane, "path", { d: `M0 ${base}H${width}`, class: "gridline" });
+    if (lanes.length > 1) label(lane, name, 0, base - room + 12, "axis");
+    const thickest = Math.min(room / 5, 14);
+    weights.forEach((weight, index) => {
+      const reach = (source - x(index)) / (source - x(0) || 1);
+      const rise = (room - thickest - 2) * (0.3 + 0.7 * reach) * (4 / 3);
+      const [from, to] = reach ? [source, x(index)] : [source + 7, source - 7];
+      mark(lane, "path", {
+        d: `M${from} ${base}C${from} ${base - rise} ${to} ${base - rise} ${to} ${base}`,
+        class: "arc",
+        "stroke-width": 0.6 + thickest * weight * (reach ? 1 : 0.6),
+        "stroke-opacity": 0.15 + 0.8 * Math.sqrt(weight),
+        "data-word": words[index],
+        "data-value": weight,
+      });
+    });
+    const heaviest = d3.maxIndex(weights);
+    if (isMain) {
+      weights.forEach((weight, index) => {
+        label(lane, percent(weight), x(index), base + 11, `tint middle ${index === heaviest ? "strong" : ""}`);
+      });
+    } else {
+      const side = heaviest && x(heaviest) - left > 50 ? -1 : 1;
+      label(lane, percent(weights[heaviest]), x(heaviest) + 12 * side, base - 8, `tint halo ${side < 0 ? "end" : ""}`);
+    }
+  });
+
+  words.forEach((word, index) => {
+    const y = height + (shares ? 29 : 13) + (staggered && index % 2 ? 17 : 0);
+    const text = staggered ? fit(word, 2 * slot - 4) : word;
+    const half = textWidth(text, large ? WORD_SIZE : 12) / 2;
+    const middle = Math.min(Math.max(x(index), half), width - half);
+    const role = roles.find(({ at }) => at !== null && at - shift === index);
+    const group = mark(svg, "g", { class: role?.style, "data-role": role?.name });
+    label(group, text, middle, y, `middle word ${large ? "large" : ""}`);
+    if (!role) return;
+    mark(group, "path", { d: `M${middle - half} ${y + 9}h${2 * half}`, class: "line" });
+    label(group, role.name, Math.max(middle, textWidth(role.name) / 2), height + (staggered ? 66 : 49), "tint middle");
+  });
+}

@@ -1,0 +1,83 @@
+// What every chart starts from. Charts are drawn at their real size, so text never shrinks.
+
+/** @type {CanvasRenderingContext2D | null} */
+let ruler = null;
+
+/**
+ * An emptied SVG as wide as the element.
+ * @param {HTMLElement} element
+ * @param {number} height
+ * @param {string} description the text alternative
+ * @returns {Canvas}
+ */
+export function canvas(element, height, description) {
+  const svg = d3.select(element).selectAll("svg").data([null]).join("svg");
+  svg.selectChildren().remove();
+  svg.attr("width", element.clientWidth).attr("height", height).attr("role", "img").attr("aria-label", description);
+  return /** @type {any} */ (svg);
+}
+
+/**
+ * @param {string} text
+ * @param {number} [size] in pixels
+ */
+export function textWidth(text, size = 12) {
+  if (!ruler) {
+    ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+    ruler.font = `100px ${getComputedStyle(document.documentElement).getPropertyValue("--sans")}`;
+  }
+  return (ruler.measureText(text).width * size) / 100;
+}
+
+/**
+ * @param {string[]} texts
+ * @param {number} [size]
+ */
+export const widest = (texts, size) => Math.max(0, ...texts.map((text) => textWidth(text, size)));
+
+/**
+ * Cut short, with an ellipsis, to fit a width.
+ * @param {string} text
+ * @param {number} width
+ */
+export function fit(text, width) {
+  const letters = [...text];
+  if (textWidth(text) <= width) return text;
+  while (letters.length > 1 && textWidth(`${letters.join("")}…`) > width) letters.pop();
+  return `${letters.join("")}…`;
+}
+
+/**
+ * @param {d3.Selection<any, any, any, any>} parent
+ * @param {string} tag
+ * @param {Record<string, string | number | null | undefined>} attributes
+ */
+export function mark(parent, tag, attributes) {
+  const added = parent.append(tag);
+  for (const [name, value] of Object.entries(attributes)) added.attr(name, value ?? null);
+  return added;
+}
+
+/**
+ * @param {d3.Selection<any, any, any, any>} parent
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y the middle of the line
+ * @param {string} [classes] `middle` and `end` set the alignment
+ */
+export const label = (parent, text, x, y, classes = "") =>
+  mark(parent, "text", { x, y: y + 4, class: classes }).text(text);
+
+/**
+ * Move positions apart, in place and as little as will do, keeping them within bounds.
+ * @param {{y: number}[]} items
+ * @param {number} top
+ * @param {number} bottom
+ */
+export function dodge(items, top, bottom, gap = 14) {
+  const sorted = [...items].sort((a, b) => a.y - b.y);
+  let edge = top - gap;
+  for (const item of sorted) edge = item.y = Math.max(item.y, edge + gap);
+  edge = bottom + gap;
+  for (const item of sorted.reverse()) edge = item.y = Math.min(item.y, edge - gap);
+}

@@ -1,0 +1,146 @@
+import { canvas, dodge, fit, label, mark, textWidth, widest } from "./canvas.js";
+
+/**
+ * @typedef {object} Series
+ * @property {number[][]} points
+ * @property {string} style class names: a colour, and any of `dashed`, `dotted`, `faint`
+ * @property {string} [name] written at the end of the line
+ * @property {string} [key] for `data-series`
+ * @property {"line" | "dots" | "both"} [as]
+ *
+ * @typedef {object} Axis
+ * @property {string} title
+ * @property {number[]} domain
+ * @property {(value: number) => string} format
+ * @property {boolean} [log]
+ * @property {number[]} [ticks]
+ *
+ * @typedef {object} Options
+ * @property {Axis} x
+ * @property {Axis} y
+ * @property {number} [height]
+ * @property {{value: number, name: string}[]} [levels] horizontal references, such as a floor
+ * @property {{value: number, name: string, key: string}[]} [events] vertical ones
+ * @property {number} [cursor]
+ * @property {boolean} [legend] name the series above the plot instead of at their ends
+ * @property {string} [empty] shown while there are no points
+ */
+
+const ROW = 17;
+
+/**
+ * @param {Axis} axis
+ * @param {number[]} range
+ * @param {number} count of ticks, roughly
+ */
+function scaleFor({ log, domain, ticks }, range, count) {
+  const scale = (log ? d3.scaleLog(domain, range) : d3.scaleLinear(domain, range)).clamp(true);
+  const powers = () => d3.range(Math.ceil(Math.log10(domain[0])), Math.log10(domain[1]) + 1e-9).map((n) => 10 ** n);
+  return { scale, ticks: ticks ?? (log ? powers() : scale.ticks(count)) };
+}
+
+/**
+ * @param {Series[]} named
+ * @param {number} width
+ */
+function legendLayout(named, width) {
+  let [x, y] = [0, 8];
+  return named.map((series) => {
+    const text = fit(series.name ?? "", width - 30);
+    const needs = 26 + textWidth(text);
+    if (x && x + needs > width) [x, y] = [0, y + ROW];
+    x += needs + 14;
+    return { series, text, x: x - needs - 14, y };
+  });
+}
+
+/**
+ * @param {Series[]} series
+ * @param {Options} options
+ */
+function describe(series, { x, y, levels = [], events = [], empty }) {
+  const ends = series.flatMap(({ name, points, as }) => {
+    if (!name || !points.length) return [];
+    const [low, high] = [Math.min, Math.max].map((pick) => y.format(pick(...points.map((point) => point[1]))));
+    if (as === "dots") return `${name}: ${points.length} points, from ${low} to ${high}`;
+    return `${name} starts at ${y.format(points[0][1])} and ends at ${y.format(points[points.length - 1][1])}`;
+  });
+  const references = [
+    ...levels.map(({ name, value }) => `${name} is ${y.format(value)}`),
+    ...events.map(({ name, value }) => `${name} at ${x.format(value)}`),
+  ];
+  return [`${y.title} against ${x.title}`, ...(ends.length ? ends : [empty ?? []].flat()), ...references].join(". ");
+}
+
+/**
+ * Curves or points on two axes.
+ * @param {HTMLElement} element
+ * @param {Series[]} series
+ * @param {Options} options
+ * @returns {(offset: number) => number} from pixels across the chart to a value on the x axis
+ */
+export function lines(element, series, options) {
+  const { height = 240, levels = [], events = [] } = options;
+  const width = element.clientWidth;
+  const named = series.filter(({ name }) => name);
+  const listed = options.legend || widest(named.map(({ name }) => name ?? "")) > width / 4;
+  const legend = listed ? legendLayout(named, width) : [];
+  const top = 26 + (legend.length ? legend[legend.length - 1].y + 12 : 0);
+  const bottom = top + height - 64;
+  const { scale: y, ticks: yTicks } = scaleFor(options.y, [bottom, top], height / 55);
+  const left = widest(yTicks.map(options.y.format)) + 8;
+  const right = width - Math.max(widest([...(listed ? [] : named), ...levels].map(({ name }) => name ?? "")) + 12, 20);
+  const { scale: x, ticks: xTicks } = scaleFor(options.x, [left, right], (right - left) / 90);
+  const svg = canvas(element, bottom + 38, describe(series, options));
+
+  label(svg, options.y.title, 0, top - 18, "axis");
+  label(svg, options.x.title, (left + right) / 2, bottom + 29, "axis middle");
+  for (const tick of yTicks) {
+    mark(svg, "path", { d: `M${left} ${y(tick)}H${right}`, class: "gridline" });
+    label(svg, options.y.format(tick), left - 6, y(tick), "axis end");
+  }
+  for (const tick of xTicks) {
+    mark(svg, "path", { d: `M${x(tick)} ${bottom}v4`, class: "baseline" });
+    label(svg, options.x.format(tick), x(tick), bottom + 13, "axis middle");
+  }
+  mark(svg, "path", { d: `M${left} ${bottom}H${right}`, class: "baseline" });
+
+  const tags = levels.map(({ value, name }) => {
+    mark(svg, "path", { d: `M${left} ${y(value)}H${right}`, class: "reference", "data-level": name });
+    return { text: name, x: right + 7, y: y(value), style: "axis" };
+  });
+  events.forEach(({ value, name, key }, index) => {
+    mark(svg, "path", { d: `M${x(value)} ${top}V${bottom}`, class: "reference", "data-event": key });
+    // Later labels give way where a dragged slider has left many close together.
+    const crowded = events.slice(index + 1).some((next) => next.key === key && x(next.value) - x(value) < 70);
+    const flip = x(value) + textWidth(name) > right;
+    const row = [...new Set(events.map((event) => event.key))].indexOf(key);
+    if (!crowded) label(svg, name, x(value) + (flip ? -4 : 4), bottom - 9 - 14 * row, `halo ${flip ? "end" : ""}`);
+  });
+
+  for (const { points, style, name, key, as = "line" } of series) {
+    const placed = points.map(([a, b]) => /** @type {[number, number]} */ ([x(a), y(b)]));
+    const group = mark(svg, "g", { class: style, "data-series": key });
+    if (as !== "dots") mark(group, "path", { d: d3.line()(placed), class: "line" });
+    for (const [cx, cy] of as !== "line" ? placed : style.includes("faint") ? [] : placed.slice(-1)) {
+      mark(group, "circle", { cx, cy, r: 3, class: "dot" });
+    }
+    const end = placed.at(-1);
+    if (name && end && !listed) tags.push({ text: name, x: end[0] + 7, y: end[1], style: `${style} tint halo` });
+  }
+  const reachesMargin = (/** @type {{x: number, text: string}} */ tag) => tag.x + textWidth(tag.text) > right;
+  for (const side of d3.group(tags, reachesMargin).values()) dodge(side, top - 4, bottom - 4);
+  for (const tag of tags) label(svg, tag.text, tag.x, tag.y, tag.style);
+  for (const entry of legend) {
+    const group = mark(svg, "g", { class: entry.series.style.replace("faint", "") });
+    if (entry.series.as === "dots") mark(group, "circle", { cx: entry.x + 12, cy: entry.y, r: 3, class: "dot" });
+    else mark(group, "path", { d: `M${entry.x + 1} ${entry.y}h20`, class: "line" });
+    label(svg, entry.text, entry.x + 26, entry.y);
+  }
+
+  if (options.cursor !== undefined) mark(svg, "path", { d: `M${x(options.cursor)} ${top - 4}V${bottom}`, class: "cursor" });
+  if (options.empty && !named.some(({ points }) => points.length)) {
+    label(svg, options.empty, (left + right) / 2, top + (bottom - top) * 0.35, "axis middle halo");
+  }
+  return x.invert;
+}

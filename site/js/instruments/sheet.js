@@ -1,0 +1,163 @@
+// The weight sheet: choose a matrix, select part of it, change it, and watch the guess.
+import { sheet as drawSheet } from "../charts/sheet.js";
+import { findAll, make, part, say } from "../shell/dom.js";
+import { pointedAt, watchPosition } from "./position.js";
+import { drawGuesses } from "./reading.js";
+
+/** @typedef {import("../charts/sheet.js").Block} Block */
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} options each a value and its label
+ * @param {string} value
+ */
+function offer(select, options, value) {
+  if (select.dataset.offered !== String(options)) {
+    select.replaceChildren(...options.map(([each, text]) => make("option", { value: each }, text)));
+    select.dataset.offered = String(options);
+  }
+  select.value = value;
+  select.disabled = options.length < 2;
+}
+
+/** @param {Data} data */
+const pagesOf = ({ shape, page }) =>
+  d3.cross(d3.range(0, shape[0], page), d3.range(0, shape[1], page), (top, left) => {
+    const [start, size, name] = shape[0] > page && shape[1] <= page ? [top, shape[0], "rows"] : [left, shape[1], "columns"];
+    const both = shape[0] > page && shape[1] > page;
+    return [`${top},${left}`, both ? `from ${top}, ${left}` : `${name} ${start}–${Math.min(start + page, size) - 1}`];
+  });
+
+/**
+ * @param {number[]} from a row and a column
+ * @param {number[]} to
+ * @returns {Block}
+ */
+function between(from, to) {
+  const [rows, columns] = [0, 1].map((axis) => [Math.min(from[axis], to[axis]), Math.max(from[axis], to[axis]) + 1]);
+  return { rows, columns };
+}
+
+/** @param {Block} block */
+function describe({ rows, columns }) {
+  const span = (/** @type {string} */ name, /** @type {number[]} */ [first, end]) =>
+    end - first > 1 ? `${name}s ${first}–${end - 1}` : `${name} ${first}`;
+  return `Selected: ${span("row", rows)}, ${span("column", columns)}.`;
+}
+
+/** @type {Instrument} */
+export function sheet(figure, engine) {
+  const get = (/** @type {string} */ name) => part(figure, name);
+  const chart = get("chart");
+  let wanted = { weight: "", top: 0, left: 0 };
+  /** @type {Data} */
+  let shown;
+  let [anchor, corner] = [[0, 0], [0, 0]];
+  let cellAt = (/** @type {number[]} */ point) => point;
+
+  function showSelection() {
+    const block = between(anchor, corner);
+    cellAt = drawSheet(chart, shown, block);
+    say(get("selection"), describe(block));
+    const head = shown.heads.findIndex((/** @type {Block} */ { rows, columns }) => `${[rows, columns]}` === `${[block.rows, block.columns]}`);
+    const heads = shown.heads.map((/** @type {Block} */ _, /** @type {number} */ index) => [`${index}`, `head ${index}`]);
+    offer(get("head"), [["-1", "none"], ...heads], String(head));
+    const value = shown.values[corner[0] - shown.top]?.[corner[1] - shown.left];
+    if (document.activeElement !== get("value")) get("value").value = value ?? "";
+  }
+
+  /** @param {Block} block */
+  function select({ rows, columns }) {
+    [anchor, corner] = [[rows[1] - 1, columns[1] - 1], [rows[0], columns[0]]];
+    showSelection();
+  }
+
+  /**
+   * @param {string} weight
+   * @param {number[]} start the first row and column of the page
+   */
+  function turnTo(weight, [top, left]) {
+    wanted = { weight, top, left };
+    anchor = corner = [top, left];
+    engine.update();
+  }
+
+  /**
+   * @param {"set" | "scale"} action
+   * @param {number} value
+   */
+  async function edit(action, value, weight = shown.weight) {
+    if (!Number.isFinite(value)) return say(get("problem"), "Type a number first.");
+    engine.play(false);
+    const { error } = await engine.send("edit", { weight, action, value, ...between(anchor, corner) });
+    say(get("problem"), error ?? engine.frame.fault ?? "");
+  }
+
+  /** @param {boolean} everything */
+  async function undo(everything) {
+    await engine.send("undo", { everything });
+    say(get("problem"), engine.frame.fault ?? "");
+  }
+
+  get("matrix").onchange = () => turnTo(get("matrix").value, [0, 0]);
+  get("page").onchange = () => turnTo(shown.weight, get("page").value.split(",").map(Number));
+  get("head").onchange = () => select(shown.heads[get("head").value] ?? between(corner, corner));
+  get("zero").onclick = () => edit("set", 0);
+  get("scale").onclick = () => edit("scale", get("factor").valueAsNumber);
+  get("set").onclick = () => edit("set", get("value").valueAsNumber);
+  get("value").onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
+    if (key === "Enter") get("set").click();
+  };
+  get("undo").onclick = () => undo(false);
+  get("reset").onclick = () => undo(true);
+  for (const button of findAll(figure, "[data-suggested]")) {
+    button.onclick = () => {
+      const head = shown.suggested[button.dataset.suggested];
+      turnTo(head.weight, [0, 0]);
+      select(head);
+      engine.point({ position: shown.suggested.position });
+      edit("set", 0, head.weight);
+    };
+  }
+
+  chart.onpointerdown = (/** @type {PointerEvent} */ event) => {
+    chart.setPointerCapture(event.pointerId);
+    corner = cellAt(d3.pointer(event, chart));
+    if (!event.shiftKey) anchor = corner;
+    showSelection();
+  };
+  chart.onpointermove = (/** @type {PointerEvent} */ event) => {
+    if (!chart.hasPointerCapture(event.pointerId)) return;
+    corner = cellAt(d3.pointer(event, chart));
+    showSelection();
+  };
+  chart.onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    corner = [shown.top, shown.left].map((start, axis) => {
+      const last = Math.min(start + shown.page, shown.shape[axis]) - 1;
+      return Math.max(start, Math.min(corner[axis] + move[axis], last));
+    });
+    if (!event.shiftKey) anchor = corner;
+    showSelection();
+  };
+
+  const draw = (/** @type {Data} */ data) => {
+    shown = data;
+    const outside = [anchor, corner].some((cell) => cell.some((at, axis) => at >= data.shape[axis]));
+    if (outside && [data.weight, ""].includes(wanted.weight)) anchor = corner = [data.top, data.left];
+    offer(get("matrix"), data.weights.map((/** @type {string} */ name) => [name, name]), data.weight);
+    offer(get("page"), pagesOf(data), `${data.top},${data.left}`);
+    for (const button of findAll(figure, "[data-suggested]")) {
+      button.hidden = !data.suggested;
+      say(part(button, "which"), data.suggested?.[button.dataset.suggested].name ?? "");
+    }
+    drawGuesses(get("guess"), data.guesses);
+    showSelection();
+  };
+  watchPosition(figure, engine, "sheet", draw, () => ({ ...wanted, ...pointedAt(engine) }));
+  engine.onChange(() => {
+    get("undo").disabled = get("reset").disabled = !engine.frame.undoable;
+  });
+}

@@ -1,0 +1,84 @@
+// Any figure as a picture that stands alone: its charts and their headings, laid out as on the page.
+import { find, findAll, make } from "./dom.js";
+import { download } from "./files.js";
+
+const MARGIN = 16;
+const PNG_SCALE = 2;
+const STYLES = `fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linecap
+  stroke-linejoin opacity paint-order font-family font-size font-weight text-anchor`.split(/\s+/);
+
+/** @param {SVGSVGElement} chart */
+function styledCopy(chart) {
+  const copy = /** @type {SVGSVGElement} */ (chart.cloneNode(true));
+  const twins = findAll(copy, "*");
+  findAll(chart, "*").forEach((mark, index) => {
+    const style = getComputedStyle(mark);
+    twins[index].removeAttribute("style");
+    for (const name of STYLES) twins[index].setAttribute(name, style.getPropertyValue(name));
+  });
+  return copy;
+}
+
+/**
+ * Each word of the HTML text in an element, where it stands.
+ * @param {HTMLElement} element
+ */
+function* wordsIn(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const parent = node.parentElement;
+    if (!parent || parent.closest("svg, script, button, select, label")) continue;
+    for (const { 0: word, index } of (node.textContent ?? "").matchAll(/\S+/g)) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + word.length);
+      const [box] = range.getClientRects();
+      if (box) yield { word, box, style: getComputedStyle(parent) };
+    }
+  }
+}
+
+/** @param {HTMLElement} figure */
+function toSvg(figure) {
+  const plot = find(figure, ".plot");
+  const area = plot.getBoundingClientRect();
+  const [left, top] = [area.left - MARGIN, area.top - MARGIN];
+  const [width, height] = [area.width, area.height].map((size) => Math.ceil(size) + 2 * MARGIN);
+  const svg = d3.create("svg").attr("width", width).attr("height", height).attr("viewBox", [0, 0, width, height]);
+  svg.append("title").text(find(figure, ".figure-title").textContent);
+  const paper = getComputedStyle(document.documentElement).backgroundColor;
+  svg.append("rect").attr("width", width).attr("height", height).attr("fill", paper);
+  for (const chart of findAll(plot, "svg")) {
+    const box = chart.getBoundingClientRect();
+    if (box.width) svg.append(() => styledCopy(chart)).attr("x", box.left - left).attr("y", box.top - top);
+  }
+  for (const { word, box, style } of wordsIn(plot)) {
+    if (box.bottom > area.bottom + 1 || box.top < area.top - 1) continue;
+    const text = svg.append("text").text(word).attr("fill", style.color);
+    text.attr("x", box.left - left).attr("y", box.top + 0.8 * box.height - top);
+    for (const name of ["font-family", "font-size", "font-weight"]) text.attr(name, style.getPropertyValue(name));
+  }
+  return new XMLSerializer().serializeToString(/** @type {Node} */ (svg.node()));
+}
+
+/**
+ * @param {string} svg
+ * @returns {Promise<Blob>}
+ */
+async function toPng(svg) {
+  const image = make("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const canvas = make("canvas", { width: image.width * PNG_SCALE, height: image.height * PNG_SCALE });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {string} name of the file, without its ending
+ */
+export function wireExport(figure, name) {
+  find(figure, "[data-save=svg]").onclick = () =>
+    download(`${name}.svg`, new Blob([toSvg(figure)], { type: "image/svg+xml" }));
+  find(figure, "[data-save=png]").onclick = async () => download(`${name}.png`, await toPng(toSvg(figure)));
+}

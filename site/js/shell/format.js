@@ -1,0 +1,33 @@
+/** @typedef {(value: number) => string} Format */
+
+/**
+ * @param {number} digits
+ * @returns {Format}
+ */
+export const fixed = (digits) => (value) =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]+$)/, "")
+    .replace("-", "−");
+
+/**
+ * @param {number} digits
+ * @returns {Format}
+ */
+export const signed = (digits) => (value) => fixed(digits)(value).replace(/^(?=\d)(?![0.]+$)/, "+");
+
+/** @type {Format} */
+export const percent = (value) => `${fixed(0)(100 * value)}%`;
+
+/** @type {Format} */
+export const count = (value) => Math.round(value).toLocaleString("en");
+
+/** @type {Record<string, Format>} by the name that a template gives in `data-format` */
+export const formats = {
+  percent,
+  count,
+  tenths: (value) => `${fixed(1)(100 * value)}%`,
+  three: fixed(3),
+  four: fixed(4),
+  plain: String,
+};
