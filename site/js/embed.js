@@ -1,7 +1,8 @@
 // <untaught-demo demo="agreement" trap="0">: a panel in a frame that sizes itself to its content.
 
 const ROOT = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
-const NOT_SETTINGS = /^(demo|id|class|style|title|lang|dir|role|slot|hidden|tabindex|theme|aria-.*|data-.*|on.*)$/;
+const NOT_SETTINGS =
+  /^(demo|id|class|style|title|lang|dir|role|slot|hidden|tabindex|theme|aria-.*|data-.*|on.*)$/;
 const FIRST_HEIGHT = 680;
 const MOST_HEIGHT = 40_000;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -52,10 +53,12 @@ class UntaughtDemo extends HTMLElement {
     nearness.observe(this);
     // Theme switches on blogs work by changing an attribute of <html> or <body>.
     const changes = new MutationObserver((records) => {
-      if (records.some(({ target, attributeName }) => target === this && this.#shapesRun(attributeName))) this.#load();
+      if (records.some(({ target, attributeName }) => target === this && this.#shapesRun(attributeName)))
+        this.#load();
       this.#tell();
     });
-    for (const watched of [this, document.documentElement, document.body]) changes.observe(watched, { attributes: true });
+    for (const watched of [this, document.documentElement, document.body])
+      changes.observe(watched, { attributes: true });
     document.addEventListener("transitionend", () => this.#tell(), { signal });
     signal.onabort = () => {
       nearness.disconnect();
@@ -80,7 +83,10 @@ class UntaughtDemo extends HTMLElement {
   #load() {
     const demo = this.getAttribute("demo")?.trim().toLowerCase() || "agreement";
     const settings = [...this.attributes].filter(({ name }) => !NOT_SETTINGS.test(name));
-    const hash = new URLSearchParams([...settings.map(({ name, value }) => [name, value]), ["theme", this.#theme]]);
+    const hash = new URLSearchParams([
+      ...settings.map(({ name, value }) => [name, value]),
+      ["theme", this.#theme],
+    ]);
     this.#frame.title = this.title || `Untaught: the ${demo} experiment`;
     this.#frame.src = `${ROOT}embed/${encodeURIComponent(demo)}/index.html#${hash}`;
   }

@@ -1,4 +1,5 @@
 /** Plain data from Python. The view or job of the same name in `untaught/browser` says what is in it. */
+// biome-ignore lint/suspicious/noExplicitAny: its shape is declared in Python
 type Data = any;
 
 /** The state of the run, as `Session.frame` reports it. */
@@ -46,5 +47,5 @@ type Canvas = d3.Selection<SVGSVGElement, unknown, null, undefined>;
 declare const PYSCRIPT: { core: string; interpreter: string; archives: string[]; into: string };
 
 declare module "pyodide" {
-  export const loadPyodide: Function;
+  export const loadPyodide: (options: object) => Promise<Data>;
 }

@@ -7,7 +7,9 @@ const [stock, wheel, source, out] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(stock, "pyodide.mjs")).href);
 const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
 for (const archive of [wheel, source]) {
-  pyodide.unpackArchive(new Uint8Array(readFileSync(archive)), "zip", { extractDir: pyodide._api.sitePackages });
+  pyodide.unpackArchive(new Uint8Array(readFileSync(archive)), "zip", {
+    extractDir: pyodide._api.sitePackages,
+  });
 }
 pyodide.runPython(readFileSync(new URL("pack_runtime.py", import.meta.url), "utf8"));
 for (const name of ["stdlib.zip", "numpy.zip", "untaught.zip"]) {

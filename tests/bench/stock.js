@@ -1,7 +1,7 @@
 // A worker that starts Pyodide as its manual says to, with the NumPy wheel.
 import { loadPyodide } from "./stock/pyodide.mjs";
 
-onmessage = async ({ data: wheel }) => {
+self.onmessage = async ({ data: wheel }) => {
   const pyodide = await loadPyodide();
   await pyodide.loadPackage(new URL(wheel, location).href);
   postMessage({ result: pyodide.runPython("import numpy.random; numpy.__version__") });

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+
 from untaught import CallingGame
 from untaught.nn.transformer import Transformer, TransformerConfig
 

@@ -1,6 +1,7 @@
 """Trained runs, shared by every test that only reads them."""
 
 import pytest
+
 import untaught
 
 

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+
 from untaught import CallingGame, Run, UntaughtError
 from untaught.training.experiment import stream
 from untaught.worlds.calling import CALLEES, CALLERS, CHOICES, CHOOSERS, clockwork, dice

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+
 import untaught
 from unit.helpers import TINY, fingerprint
 from untaught.cli import main

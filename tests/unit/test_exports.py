@@ -5,6 +5,7 @@ import math
 import re
 
 import pytest
+
 import untaught
 from unit.helpers import TINY, eventful_run, fingerprint, tiny_eventful_run
 from untaught import Run, UntaughtError

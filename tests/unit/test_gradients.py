@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from untaught import Run
 from untaught.nn import ops
 from untaught.nn.agreement_model import AgreementConfig, AgreementModel

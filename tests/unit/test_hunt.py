@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+
 from unit.circuits import GAME, RULE_NEURONS, entangled_circuit, separate_circuit
 from untaught import Run, probes
 from untaught.probes import findings

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from unit.helpers import TINY, fingerprint
 from untaught import Run
 from untaught.browser import protocol

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 import untaught
 from unit.helpers import tiny_run
 from untaught import Run

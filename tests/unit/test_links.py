@@ -3,6 +3,7 @@ import zlib
 
 import numpy as np
 import pytest
+
 from unit.helpers import TINY, eventful_run, fingerprint, tiny_eventful_run
 from untaught import Run, UntaughtError
 from untaught.browser.link import MOST_DATA_BYTES, MOST_EVENTS, open_link, write_link

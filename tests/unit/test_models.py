@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from untaught import Run, UntaughtError
 from untaught.probes import ablate_heads
 from untaught.probes.ablation import all_heads

@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+
 from untaught import Run
 from untaught.worlds.ngram import NGram
 

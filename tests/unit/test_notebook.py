@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from untaught.browser.notebook import MOST_CHARACTERS, run_cell
 
 

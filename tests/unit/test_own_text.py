@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from unit.helpers import TINY, tiny_run
 from untaught import Run, UntaughtError
 from untaught.nn import ops

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from untaught.nn.optim import Optimiser
 from untaught.nn.transformer import Transformer, TransformerConfig
 from untaught.training.recipes import ADAM, MUON

@@ -4,6 +4,7 @@ import json
 import unicodedata
 
 import pytest
+
 from untaught import Run, UntaughtError
 from untaught.worlds import reading
 from untaught.worlds.presets import favourite

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from unit.helpers import fingerprint, tiny_run
 from untaught import Run, UntaughtError
 from untaught.training.demos import demo_names, find_demo

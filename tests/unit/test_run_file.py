@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+
 import untaught
 from unit.helpers import eventful_run, fingerprint, tiny_eventful_run
 from untaught import Run, UntaughtError

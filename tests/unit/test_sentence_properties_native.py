@@ -5,6 +5,7 @@ import re
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from untaught import UntaughtError
 from untaught.worlds.agreement import GAP, LENGTH, VOCABULARY, AgreementWorld
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from untaught import UntaughtError
 from untaught.worlds.agreement import IS, NEAR, VOCABULARY, AgreementWorld, is_plural
 

@@ -108,7 +108,8 @@ _HUNT = [
 def _noise(noise: float) -> list[Claim]:
     trial, name = f"noise {noise}", f"{noise:.0%}"
     # At the tipping point itself all ten names tie, so the ideal is one in ten.
-    ideal, low, high = ("0%", 0, 0.02) if noise < 0.1 else ("100%", 0.95, 1) if noise > 0.1 else ("10%", 0, 0.2)
+    below, at, above = ("0%", 0, 0.02), ("10%", 0, 0.2), ("100%", 0.95, 1)
+    ideal, low, high = below if noise < 0.1 else above if noise > 0.1 else at
     return [
         Claim(f"self_calls_{noise * 100:.0f}", f"Noise {name}: self-call rate", f"{ideal} in theory",
               trial, "self_call_rate", PERCENT, low, high),

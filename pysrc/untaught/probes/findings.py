@@ -20,7 +20,7 @@ def judge(left: Metrics, intact: Metrics) -> Json:
     rule = left["rule"] / intact["rule"]
     spared = all(left[skill] >= SPARED * intact[skill] for skill in ("copy", "forced"))
     verdicts = {"broken": rule <= BROKEN, "clean": rule <= BROKEN and spared, "kept": rule >= KEPT}
-    return {"rule": rule, "copy": left["copy"], "forced": left["forced"], **verdicts}
+    return {"rule": rule, "copy": left["copy"], "forced": left["forced"], "spared": spared, **verdicts}
 
 
 def _list(names: list[str]) -> str:

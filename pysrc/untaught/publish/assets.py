@@ -18,7 +18,7 @@ _SITE_PACKAGES = "/lib/python3.14/site-packages/*"
 
 def bundle(entry: Path, *options: str, modules: Path | None = None) -> bytes:
     """One file from an entry point and all that it imports."""
-    esbuild = [
+    esbuild: list[str | Path] = [
         find("node"),
         node_modules() / "esbuild/bin/esbuild",
         entry,

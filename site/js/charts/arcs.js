@@ -15,7 +15,10 @@ const NARROWEST_SLOT = 32;
 function pool(words, lanes, room) {
   const pooled = words.length > room ? words.length - room + 1 : 0;
   if (!pooled) return { words, lanes, shift: 0 };
-  const sum = (/** @type {number[]} */ weights) => [d3.sum(weights.slice(0, pooled)), ...weights.slice(pooled)];
+  const sum = (/** @type {number[]} */ weights) => [
+    d3.sum(weights.slice(0, pooled)),
+    ...weights.slice(pooled),
+  ];
   return {
     words: ["earlier", ...words.slice(pooled)],
     lanes: lanes.map(({ name, weights }) => ({ name, weights: sum(weights) })),
@@ -74,11 +77,23 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     const heaviest = d3.maxIndex(weights);
     if (isMain) {
       weights.forEach((weight, index) => {
-        label(lane, percent(weight), x(index), base + 11, `tint middle ${index === heaviest ? "strong" : ""}`);
+        label(
+          lane,
+          percent(weight),
+          x(index),
+          base + 11,
+          `tint middle ${index === heaviest ? "strong" : ""}`,
+        );
       });
     } else {
       const side = heaviest && x(heaviest) - left > 50 ? -1 : 1;
-      label(lane, percent(weights[heaviest]), x(heaviest) + 12 * side, base - 8, `tint halo ${side < 0 ? "end" : ""}`);
+      label(
+        lane,
+        percent(weights[heaviest]),
+        x(heaviest) + 12 * side,
+        base - 8,
+        `tint halo ${side < 0 ? "end" : ""}`,
+      );
     }
   });
 
@@ -92,6 +107,12 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     label(group, text, middle, y, `middle word ${large ? "large" : ""}`);
     if (!role) return;
     mark(group, "path", { d: `M${middle - half} ${y + 9}h${2 * half}`, class: "line" });
-    label(group, role.name, Math.max(middle, textWidth(role.name) / 2), height + (staggered ? 66 : 49), "tint middle");
+    label(
+      group,
+      role.name,
+      Math.max(middle, textWidth(role.name) / 2),
+      height + (staggered ? 66 : 49),
+      "tint middle",
+    );
   });
 }

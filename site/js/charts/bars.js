@@ -28,7 +28,11 @@ export function bars(element, data, { title, format, domain = [0, 1], style = "m
 
   data.forEach((bar, row) => {
     const [middle, weight] = [ROW * (row + 0.5), bar.strong ? "strong" : ""];
-    const group = mark(svg, "g", { class: bar.style ?? style, "data-bar": bar.name, "data-value": bar.value });
+    const group = mark(svg, "g", {
+      class: bar.style ?? style,
+      "data-bar": bar.name,
+      "data-value": bar.value,
+    });
     const [from, to] = [x(0), x(values[row])].sort((a, b) => a - b);
     label(group, fit(bar.name, left - 10), left - 8, middle, `end ${weight}`);
     mark(group, "rect", { x: left, y: middle - 7, width: right - left, height: 14, rx: 2, class: "track" });

@@ -13,7 +13,11 @@ let ruler = null;
 export function canvas(element, height, description) {
   const svg = d3.select(element).selectAll("svg").data([null]).join("svg");
   svg.selectChildren().remove();
-  svg.attr("width", element.clientWidth).attr("height", height).attr("role", "img").attr("aria-label", description);
+  svg
+    .attr("width", element.clientWidth)
+    .attr("height", height)
+    .attr("role", "img")
+    .attr("aria-label", description);
   return /** @type {any} */ (svg);
 }
 

@@ -23,16 +23,26 @@ export function grid(element, { rows, columns, cells }, options) {
   const top = 20 + headings;
   const description = rows.map((name, row) => {
     const largest = d3.maxIndex(cells[row], (value) => value ?? undefined);
-    return largest < 0 ? `${name}: not measured` : `${name}: most at ${columns[largest]}, ${format(cells[row][largest] ?? 0)}`;
+    return largest < 0
+      ? `${name}: not measured`
+      : `${name}: most at ${columns[largest]}, ${format(cells[row][largest] ?? 0)}`;
   });
-  const svg = canvas(element, top + down * rows.length + 1, `${rowTitle} by ${columnTitle}. ${description.join(". ")}`);
+  const svg = canvas(
+    element,
+    top + down * rows.length + 1,
+    `${rowTitle} by ${columnTitle}. ${description.join(". ")}`,
+  );
 
   label(svg, columnTitle, left + (across * columns.length) / 2, 8, "axis middle");
   label(svg, fit(rowTitle, left - 6), left - 6, top - 10, "axis end");
   columns.forEach((name, column) => {
     const middle = left + across * (column + 0.5);
     if (!upright) label(svg, name, middle, top - 10, "middle");
-    else label(svg, fit(name, headings - 7), 0, 0).attr("transform", `translate(${middle} ${top - 5})rotate(-90)`);
+    else
+      label(svg, fit(name, headings - 7), 0, 0).attr(
+        "transform",
+        `translate(${middle} ${top - 5})rotate(-90)`,
+      );
   });
   rows.forEach((name, row) => {
     const y = top + down * row;
@@ -46,10 +56,18 @@ export function grid(element, { rows, columns, cells }, options) {
       mark(cell, "rect", { ...box, class: "bar", "fill-opacity": strength });
       if (outlined?.(row, column)) mark(cell, "rect", { ...box, class: "outline" });
       cell.append("title").text(`${name}, ${columns[column]}: ${format(value)}`);
-      const texts = [format(value), note?.(row, column) ?? ""].filter((text) => text && textWidth(text) < across - 2);
+      const texts = [format(value), note?.(row, column) ?? ""].filter(
+        (text) => text && textWidth(text) < across - 2,
+      );
       texts.forEach((text, line) => {
         const middle = y + down / 2 + 15 * (line - (texts.length - 1) / 2);
-        label(cell, text, x + across / 2, middle, `middle ${strength > 0.6 ? "inverse" : strength < 0.01 ? "axis" : ""}`);
+        label(
+          cell,
+          text,
+          x + across / 2,
+          middle,
+          `middle ${strength > 0.6 ? "inverse" : strength < 0.01 ? "axis" : ""}`,
+        );
       });
     });
   });

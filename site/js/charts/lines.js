@@ -35,7 +35,8 @@ const ROW = 17;
  */
 function scaleFor({ log, domain, ticks }, range, count) {
   const scale = (log ? d3.scaleLog(domain, range) : d3.scaleLinear(domain, range)).clamp(true);
-  const powers = () => d3.range(Math.ceil(Math.log10(domain[0])), Math.log10(domain[1]) + 1e-9).map((n) => 10 ** n);
+  const powers = () =>
+    d3.range(Math.ceil(Math.log10(domain[0])), Math.log10(domain[1]) + 1e-9).map((n) => 10 ** n);
   return { scale, ticks: ticks ?? (log ? powers() : scale.ticks(count)) };
 }
 
@@ -61,7 +62,9 @@ function legendLayout(named, width) {
 function describe(series, { x, y, levels = [], events = [], empty }) {
   const ends = series.flatMap(({ name, points, as }) => {
     if (!name || !points.length) return [];
-    const [low, high] = [Math.min, Math.max].map((pick) => y.format(pick(...points.map((point) => point[1]))));
+    const [low, high] = [Math.min, Math.max].map((pick) =>
+      y.format(pick(...points.map((point) => point[1]))),
+    );
     if (as === "dots") return `${name}: ${points.length} points, from ${low} to ${high}`;
     return `${name} starts at ${y.format(points[0][1])} and ends at ${y.format(points[points.length - 1][1])}`;
   });
@@ -69,7 +72,11 @@ function describe(series, { x, y, levels = [], events = [], empty }) {
     ...levels.map(({ name, value }) => `${name} is ${y.format(value)}`),
     ...events.map(({ name, value }) => `${name} at ${x.format(value)}`),
   ];
-  return [`${y.title} against ${x.title}`, ...(ends.length ? ends : [empty ?? []].flat()), ...references].join(". ");
+  return [
+    `${y.title} against ${x.title}`,
+    ...(ends.length ? ends : [empty ?? []].flat()),
+    ...references,
+  ].join(". ");
 }
 
 /**
@@ -89,7 +96,8 @@ export function lines(element, series, options) {
   const bottom = top + height - 64;
   const { scale: y, ticks: yTicks } = scaleFor(options.y, [bottom, top], height / 55);
   const left = widest(yTicks.map(options.y.format)) + 8;
-  const right = width - Math.max(widest([...(listed ? [] : named), ...levels].map(({ name }) => name ?? "")) + 12, 20);
+  const right =
+    width - Math.max(widest([...(listed ? [] : named), ...levels].map(({ name }) => name ?? "")) + 12, 20);
   const { scale: x, ticks: xTicks } = scaleFor(options.x, [left, right], (right - left) / 90);
   const svg = canvas(element, bottom + 38, describe(series, options));
 
@@ -115,7 +123,8 @@ export function lines(element, series, options) {
     const crowded = events.slice(index + 1).some((next) => next.key === key && x(next.value) - x(value) < 70);
     const flip = x(value) + textWidth(name) > right;
     const row = [...new Set(events.map((event) => event.key))].indexOf(key);
-    if (!crowded) label(svg, name, x(value) + (flip ? -4 : 4), bottom - 9 - 14 * row, `halo ${flip ? "end" : ""}`);
+    if (!crowded)
+      label(svg, name, x(value) + (flip ? -4 : 4), bottom - 9 - 14 * row, `halo ${flip ? "end" : ""}`);
   });
 
   for (const { points, style, name, key, as = "line" } of series) {
@@ -126,19 +135,22 @@ export function lines(element, series, options) {
       mark(group, "circle", { cx, cy, r: 3, class: "dot" });
     }
     const end = placed.at(-1);
-    if (name && end && !listed) tags.push({ text: name, x: end[0] + 7, y: end[1], style: `${style} tint halo` });
+    if (name && end && !listed)
+      tags.push({ text: name, x: end[0] + 7, y: end[1], style: `${style} tint halo` });
   }
   const reachesMargin = (/** @type {{x: number, text: string}} */ tag) => tag.x + textWidth(tag.text) > right;
   for (const side of d3.group(tags, reachesMargin).values()) dodge(side, top - 4, bottom - 4);
   for (const tag of tags) label(svg, tag.text, tag.x, tag.y, tag.style);
   for (const entry of legend) {
     const group = mark(svg, "g", { class: entry.series.style.replace("faint", "") });
-    if (entry.series.as === "dots") mark(group, "circle", { cx: entry.x + 12, cy: entry.y, r: 3, class: "dot" });
+    if (entry.series.as === "dots")
+      mark(group, "circle", { cx: entry.x + 12, cy: entry.y, r: 3, class: "dot" });
     else mark(group, "path", { d: `M${entry.x + 1} ${entry.y}h20`, class: "line" });
     label(svg, entry.text, entry.x + 26, entry.y);
   }
 
-  if (options.cursor !== undefined) mark(svg, "path", { d: `M${x(options.cursor)} ${top - 4}V${bottom}`, class: "cursor" });
+  if (options.cursor !== undefined)
+    mark(svg, "path", { d: `M${x(options.cursor)} ${top - 4}V${bottom}`, class: "cursor" });
   if (options.empty && !named.some(({ points }) => points.length)) {
     label(svg, options.empty, (left + right) / 2, top + (bottom - top) * 0.35, "axis middle halo");
   }

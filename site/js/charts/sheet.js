@@ -19,7 +19,11 @@ export function sheet(element, { weight, values, top, left, page, heads }, selec
   const down = Math.min((across * page) / rows, 24);
   const most = d3.quantile(values.flat().map(Math.abs), 0.99) || 1;
   const legend = TOP + across * page + 16;
-  const svg = canvas(element, legend + 10, `${weight}: ${rows} rows and ${columns} columns, from row ${top}, column ${left}`);
+  const svg = canvas(
+    element,
+    legend + 10,
+    `${weight}: ${rows} rows and ${columns} columns, from row ${top}, column ${left}`,
+  );
   const x = d3.scaleLinear([left, left + columns], [LEFT, LEFT + across * columns]).clamp(true);
   const y = d3.scaleLinear([top, top + rows], [TOP, TOP + down * rows]).clamp(true);
 
@@ -28,7 +32,8 @@ export function sheet(element, { weight, values, top, left, page, heads }, selec
   for (const row of d3.range(top, top + rows, 16)) label(svg, String(row), LEFT - 4, y(row) + 6, "axis end");
   const outline = (/** @type {Block} */ block, /** @type {string} */ style) => {
     const [[x0, x1], [y0, y1]] = [block.columns.map(x), block.rows.map(y)];
-    if (x1 > x0 && y1 > y0) mark(svg, "rect", { x: x0, y: y0, width: x1 - x0, height: y1 - y0, class: style });
+    if (x1 > x0 && y1 > y0)
+      mark(svg, "rect", { x: x0, y: y0, width: x1 - x0, height: y1 - y0, class: style });
   };
   for (const head of heads) outline(head, "baseline");
   outline(selected, "outline");

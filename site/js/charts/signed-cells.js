@@ -21,6 +21,10 @@ export function signedCells(svg, values, { x, y, across, down, most }) {
     });
   });
   for (const [shade, d] of paths) {
-    mark(svg, "path", { d, class: `bar ${shade > 0 ? "positive" : "negative"}`, "fill-opacity": Math.abs(shade) / SHADES });
+    mark(svg, "path", {
+      d,
+      class: `bar ${shade > 0 ? "positive" : "negative"}`,
+      "fill-opacity": Math.abs(shade) / SHADES,
+    });
   }
 }

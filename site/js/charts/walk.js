@@ -35,7 +35,14 @@ export function walk(element, { words, guesses, probs, entropies, most, choice, 
   words.forEach((/** @type {string} */ word, /** @type {number} */ at) => {
     const [x, y] = [HEADINGS + slot * (at % perRow), ROW * Math.floor(at / perRow)];
     const cell = mark(svg, "g", { class: "model pickable", "data-position": at });
-    mark(cell, "rect", { x, y: y + 2, width: slot, height: ROW - 6, rx: 4, class: at === position ? "picked" : "hit" });
+    mark(cell, "rect", {
+      x,
+      y: y + 2,
+      width: slot,
+      height: ROW - 6,
+      rx: 4,
+      class: at === position ? "picked" : "hit",
+    });
     label(cell, fit(word, slot - 2), x + slot / 2, y + 13, "middle strong");
     label(cell, fit(guesses[at], slot - 2), x + slot / 2, y + 30, "middle");
     label(cell, percent(probs[at]), x + slot / 2, y + 47, "middle axis");

@@ -25,7 +25,13 @@ export function worked(element, { words, query, keys, products, scores, shares, 
 
   /** @type {(vector: number[], x: number, y: number, among: number[]) => void} */
   const vector = (vector, x, y, among) =>
-    signedCells(svg, [vector], { x, y: y - 9, across: strip / vector.length, down: 18, most: d3.max(among, Math.abs) ?? 1 });
+    signedCells(svg, [vector], {
+      x,
+      y: y - 9,
+      across: strip / vector.length,
+      down: 18,
+      most: d3.max(among, Math.abs) ?? 1,
+    });
 
   label(svg, "the blank’s query, Q", names, 8, "strong");
   vector(query, names, ROW + 4, query);
@@ -42,9 +48,20 @@ export function worked(element, { words, query, keys, products, scores, shares, 
     vector(keys[row], names, y, keys.flat());
     label(svg, fixed(wide ? 2 : 1)(products[row]), at(1), y, "end");
     label(svg, fixed(wide ? 2 : 1)(scores[row]), at(2), y, "end");
-    const share = mark(svg, "g", { class: "attention", "data-share": shares[row], "data-score": scores[row] });
+    const share = mark(svg, "g", {
+      class: "attention",
+      "data-share": shares[row],
+      "data-score": scores[row],
+    });
     label(share, percent(shares[row]), at(3), y, "end tint");
-    if (wide) mark(share, "rect", { x: at(3) + 6, y: y - 7, width: (column - 12) * shares[row], height: 14, class: "bar" });
+    if (wide)
+      mark(share, "rect", {
+        x: at(3) + 6,
+        y: y - 7,
+        width: (column - 12) * shares[row],
+        height: 14,
+        class: "bar",
+      });
     vector(values[row], valuesAt, y, values.flat());
   });
   const end = top + ROW * words.length;

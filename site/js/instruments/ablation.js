@@ -23,7 +23,11 @@ export function ablation(figure, engine) {
     for (const column of columns.filter(({ hidden }) => !hidden)) {
       const key = column.dataset.column;
       const top = d3.greatest(heads, (head) => COLUMNS[key].worst * head[key]);
-      const data = heads.map((head) => ({ name: head.head, value: head[key], strong: head === top && head[key] !== 0 }));
+      const data = heads.map((head) => ({
+        name: head.head,
+        value: head[key],
+        strong: head === top && head[key] !== 0,
+      }));
       bars(part(column, "chart"), data, { ...COLUMNS[key], title: column.firstElementChild.textContent });
     }
     say(part(figure, "verdict"), verdict);

@@ -8,7 +8,10 @@ export const ACCURACIES = [
   { metric: "ordinary_accuracy", name: "ordinary", style: "ordinary" },
   { metric: "trap_accuracy", name: "trap", style: "trap dashed" },
 ];
-export const ACCURACY_FRAME = { y: { ...SHARE_AXIS, title: "accuracy" }, levels: [{ value: 0.5, name: "chance" }] };
+export const ACCURACY_FRAME = {
+  y: { ...SHARE_AXIS, title: "accuracy" },
+  levels: [{ value: 0.5, name: "chance" }],
+};
 
 /** @type {Instrument} */
 export function accuracy(figure, engine) {
@@ -27,7 +30,8 @@ export function accuracy(figure, engine) {
     chart.setPointerCapture(event.pointerId);
     follow(event);
   };
-  chart.onpointermove = (/** @type {PointerEvent} */ event) => chart.hasPointerCapture(event.pointerId) && follow(event);
+  chart.onpointermove = (/** @type {PointerEvent} */ event) =>
+    chart.hasPointerCapture(event.pointerId) && follow(event);
   chart.onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const move = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, Home: -1e9, End: 1e9 }[event.key];
     if (!move) return;
@@ -50,7 +54,8 @@ export function accuracy(figure, engine) {
     chart.ariaValueNow = cursor ?? metrics.examples;
     chart.ariaValueText = `${count(cursor ?? metrics.examples)} sentences`;
     say(part(figure, "described"), chart.firstChild.ariaLabel);
-    if (metrics.click && !clicked) announce(`The click: both accuracies reached 95% at ${count(metrics.click)} sentences.`);
+    if (metrics.click && !clicked)
+      announce(`The click: both accuracies reached 95% at ${count(metrics.click)} sentences.`);
     clicked = Boolean(metrics.click);
   };
   followRun(figure, engine, draw, () => engine.focus.moment);

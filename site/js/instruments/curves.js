@@ -26,8 +26,15 @@ export function loss(figure, engine) {
 
 /** @type {Instrument} */
 export function gap(figure, engine) {
-  const y = { title: "gap to the floor (KL), nats, log scale", domain: [0.001, 10], log: true, format: power };
-  followRun(figure, engine, (chart) => drawHistory(chart, engine, [{ ...LOSS, metric: "kl_gap" }], { y, height: HEIGHT }));
+  const y = {
+    title: "gap to the floor (KL), nats, log scale",
+    domain: [0.001, 10],
+    log: true,
+    format: power,
+  };
+  followRun(figure, engine, (chart) =>
+    drawHistory(chart, engine, [{ ...LOSS, metric: "kl_gap" }], { y, height: HEIGHT }),
+  );
 }
 
 /** @type {Instrument} */

@@ -26,7 +26,8 @@ export function gameEditor(root, onChange) {
   }
 
   function showTable() {
-    const heading = (/** @type {string} */ name, /** @type {string} */ scope) => make("th", { scope, title: name }, name);
+    const heading = (/** @type {string} */ name, /** @type {string} */ scope) =>
+      make("th", { scope, title: name }, name);
     const rows = game.players.map((caller, row) => {
       const cells = game.players.map((_, column) => {
         const cell = make("button", { type: "button", tabIndex: row || column ? -1 : 0 });
@@ -36,7 +37,10 @@ export function gameEditor(root, onChange) {
       });
       return make("tr", {}, heading(caller, "row"), ...cells);
     });
-    table.replaceChildren(make("tr", {}, make("td"), ...game.players.map((name) => heading(name, "col"))), ...rows);
+    table.replaceChildren(
+      make("tr", {}, make("td"), ...game.players.map((name) => heading(name, "col"))),
+      ...rows,
+    );
   }
 
   /** @type {number | undefined} what the stroke under way paints */
@@ -70,7 +74,9 @@ export function gameEditor(root, onChange) {
     endStroke();
   };
   table.onkeydown = (/** @type {Data} */ event) => {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[String(event.key)];
+    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[
+      String(event.key)
+    ];
     const { row, column } = event.target.dataset;
     const next = move && find(table, `[data-row="${+row + move[0]}"][data-column="${+column + move[1]}"]`);
     if (!next) return;
@@ -83,9 +89,14 @@ export function gameEditor(root, onChange) {
     /** @type {string[]} */
     const typed = names.value.split(/[,;،、，]/).map((/** @type {string} */ name) => name.trim());
     const players = typed.filter(Boolean);
-    const odds = (/** @type {number} */ row, /** @type {number} */ column) => game.table[row]?.[column] ?? Number(row !== column);
+    const odds = (/** @type {number} */ row, /** @type {number} */ column) =>
+      game.table[row]?.[column] ?? Number(row !== column);
     if (players.length > Number(names.dataset.most)) return onChange({ ...game, players });
-    game = { ...game, players, table: players.map((_, row) => players.map((_, column) => odds(row, column))) };
+    game = {
+      ...game,
+      players,
+      table: players.map((_, row) => players.map((_, column) => odds(row, column))),
+    };
     showTable();
     onChange(game);
   };

@@ -21,7 +21,13 @@ export function swap(figure, engine) {
   engine.watch(figure, "swap", ({ players, probs, verdict }) => {
     const most = Math.max(...probs.flat(), 0.15);
     const outlined = (/** @type {number} */ row, /** @type {number} */ column) => row === column;
-    const options = { rowTitle: "caller", columnTitle: "chance given to each name, %", format: hundredths, most, outlined };
+    const options = {
+      rowTitle: "caller",
+      columnTitle: "chance given to each name, %",
+      format: hundredths,
+      most,
+      outlined,
+    };
     grid(part(figure, "chart"), { rows: players, columns: players, cells: probs }, options);
     say(part(figure, "verdict"), verdict);
   });
@@ -42,7 +48,10 @@ export function corpus(figure, engine) {
   const draw = (/** @type {{first: number, total: number, lines: string[]}} */ page) => {
     text.style.paddingTop = `${page.first * lineHeight()}px`;
     text.style.height = `${page.total * lineHeight()}px`;
-    say(text, page.lines.map((line, index) => `${count(page.first + index + 1).padStart(6)}  ${line}`).join("\n"));
+    say(
+      text,
+      page.lines.map((line, index) => `${count(page.first + index + 1).padStart(6)}  ${line}`).join("\n"),
+    );
   };
   engine.watch(figure, "corpus", draw, { follows: "run", args: () => ({ first }) });
 }
@@ -56,7 +65,10 @@ export function formulas(figure, engine) {
   };
   const draw = (/** @type {Data} */ { same, rounds, bytes }) => {
     const outcome = same ? "identical to the corpus, byte for byte" : "different from the corpus";
-    say(part(figure, "verdict"), bytes ? `They wrote ${count(rounds)} rounds, ${count(bytes)} bytes: ${outcome}.` : "");
+    say(
+      part(figure, "verdict"),
+      bytes ? `They wrote ${count(rounds)} rounds, ${count(bytes)} bytes: ${outcome}.` : "",
+    );
   };
   engine.watch(figure, "formulas", draw, { follows: "run", args: () => ({ check }) });
 }

@@ -36,12 +36,20 @@ export function drawHistory(element, engine, curves, options) {
       key: "earlier",
     })),
   );
-  const current = curves.map((curve) => ({ ...curve, key: curve.metric, points: pointsOf(frame, curve.metric) }));
+  const current = curves.map((curve) => ({
+    ...curve,
+    key: curve.metric,
+    points: pointsOf(frame, curve.metric),
+  }));
   const changes = frame.changes.map(({ step, name, value }) => {
     const text = page.settings[name].percent ? percent(value) : value;
     return { value: step * frame.batch, name: `${name} ${text}`, key: "change" };
   });
-  const edits = [...new Set(frame.edits)].map((step) => ({ value: step * frame.batch, name: "edit", key: "edit" }));
+  const edits = [...new Set(frame.edits)].map((step) => ({
+    value: step * frame.batch,
+    name: "edit",
+    key: "edit",
+  }));
   const events = [...(options.events ?? []), ...changes, ...edits];
   return lines(element, [...faint, ...current], { ...options, x, events });
 }

@@ -9,7 +9,11 @@ import { preview } from "../shell/view.js";
 
 const LEFT = { title: "share left", domain: [-0.25, 1.25], format: percent, ticks: [0, 0.5, 1] };
 const WAITING = "Start the hunt to fill this in";
-const GOALS = { broken: "Removing these breaks it", clean: "… and spares the rest", kept: "These alone keep it" };
+const GOALS = {
+  broken: "Removing these breaks it",
+  clean: "… and spares the rest",
+  kept: "These alone keep it",
+};
 
 const skillsOf = (/** @type {Data} */ result) =>
   ["rule", "copy", "forced"].map((skill) => (result ? percent(result[skill]) : "–"));
@@ -22,18 +26,41 @@ const DRAW = {
       /** @type {Data[]} */
       const sets = found.subsets?.[mode] ?? [];
       // Spread sideways by the golden ratio, so that equal points do not hide each other.
-      const place = (/** @type {Data} */ set) => [set.removed.length + 0.6 * ((sets.indexOf(set) * 0.618) % 1) - 0.3, set.rule];
+      const place = (/** @type {Data} */ set) => [
+        set.removed.length + 0.6 * ((sets.indexOf(set) * 0.618) % 1) - 0.3,
+        set.rule,
+      ];
       const x = { title: "heads removed", domain: [-0.5, 8.5], format: count, ticks: d3.range(9) };
       /** @type {import("../charts/lines.js").Series[]} */
       const series = [
-        { name: "damages the rest", style: "truth hollow", as: "dots", points: sets.filter((set) => !set.spared).map(place) },
-        { name: "spares the rest", style: "rule", as: "dots", points: sets.filter((set) => set.spared).map(place) },
+        {
+          name: "damages the rest",
+          style: "truth hollow",
+          as: "dots",
+          points: sets.filter((set) => !set.spared).map(place),
+        },
+        {
+          name: "spares the rest",
+          style: "rule",
+          as: "dots",
+          points: sets.filter((set) => set.spared).map(place),
+        },
       ];
-      lines(part(half, "chart"), series, { x, y: { ...LEFT, title: "rule left" }, legend: true, empty: WAITING, height: 210 });
+      lines(part(half, "chart"), series, {
+        x,
+        y: { ...LEFT, title: "rule left" },
+        legend: true,
+        empty: WAITING,
+        height: 210,
+      });
       const rows = Object.entries(GOALS).map(([goal, text]) => {
         const best = found.smallest?.[mode]?.[goal][0];
         const ties = best?.ties > 1 ? ` (1 of ${best.ties} such sets)` : "";
-        const heads = best ? `${best.heads.join(" ") || "no heads"}${ties}` : found.smallest?.[mode] ? "no set" : "–";
+        const heads = best
+          ? `${best.heads.join(" ") || "no heads"}${ties}`
+          : found.smallest?.[mode]
+            ? "no set"
+            : "–";
         return [text, heads, ...skillsOf(best)];
       });
       fillTable(find(half, "tbody"), rows);
@@ -42,28 +69,52 @@ const DRAW = {
 
   neurons(figure, { neurons }) {
     /** @type {{curve: Data[], top: Data[]}} */
-    const { curve, top } = neurons ?? { curve: [], top: d3.range(1, 9).map((rank) => ({ name: `no. ${rank}`, effect: null })) };
-    const along = (/** @type {(result: Data) => number} */ read) => curve.map((result) => [result.count, read(result)]);
+    const { curve, top } = neurons ?? {
+      curve: [],
+      top: d3.range(1, 9).map((rank) => ({ name: `no. ${rank}`, effect: null })),
+    };
+    const along = (/** @type {(result: Data) => number} */ read) =>
+      curve.map((result) => [result.count, read(result)]);
     const series = [
       { name: "rule, random neurons", style: "rule dotted", points: along((result) => result.control.rule) },
       { name: "rule", style: "rule", points: along((result) => result.rule) },
       { name: "copy", style: "copy dashed", points: along((result) => result.copy) },
       { name: "forced tokens", style: "truth", points: along((result) => result.forced) },
     ];
-    const x = { title: "neurons removed", domain: [1, 512], log: true, format: count, ticks: [1, 8, 64, 512] };
+    const x = {
+      title: "neurons removed",
+      domain: [1, 512],
+      log: true,
+      format: count,
+      ticks: [1, 8, 64, 512],
+    };
     lines(part(figure, "chart"), series, { x, y: LEFT, legend: true, empty: WAITING, height: 200 });
     const data = top.map(({ name, effect }) => ({ name, value: effect }));
-    bars(part(figure, "top"), data, { title: "Top neurons", format: signed(3), domain: [0, 0.01], style: "rule" });
+    bars(part(figure, "top"), data, {
+      title: "Top neurons",
+      format: signed(3),
+      domain: [0, 0.01],
+      style: "rule",
+    });
   },
 
   patching(figure, { patching, positions }) {
     const options = { rowTitle: "patched", columnTitle: "position", format: percent, style: "rule" };
-    grid(part(figure, "chart"), { rows: Object.keys(patching), columns: positions, cells: Object.values(patching) }, options);
+    grid(
+      part(figure, "chart"),
+      { rows: Object.keys(patching), columns: positions, cells: Object.values(patching) },
+      options,
+    );
   },
 
   attribution(figure, { attribution }) {
     const data = Object.entries(attribution).map(([name, value]) => ({ name, value }));
-    bars(part(figure, "chart"), data, { title: "Push on the caller’s logit", format: signed(2), domain: [-0.5, 0.1], style: "rule" });
+    bars(part(figure, "chart"), data, {
+      title: "Push on the caller’s logit",
+      format: signed(2),
+      domain: [-0.5, 0.1],
+      style: "rule",
+    });
   },
 
   subspace(figure, { subspaces }) {

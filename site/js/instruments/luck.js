@@ -13,17 +13,28 @@ export function seeds(figure, engine) {
   const x = examplesAxis(engine.page.frame);
   const show = responsive(figure, (/** @type {{runs: Data[], summary?: string}} */ { runs, summary }) => {
     const curves = ACCURACIES.flatMap(({ metric, name, style }) => [
-      ...runs.map((run) => ({ points: d3.zip(run.examples, run[metric]), style: `${style} faint`, key: metric })),
+      ...runs.map((run) => ({
+        points: d3.zip(run.examples, run[metric]),
+        style: `${style} faint`,
+        key: metric,
+      })),
       { name, style, points: runs.length ? d3.zip(runs[0].examples, medians(runs, metric)) : [] },
     ]);
     const empty = "No seeds trained so far";
     lines(part(figure, "chart"), curves, { ...ACCURACY_FRAME, x, legend: true, empty });
 
     const clicks = runs.flatMap(({ click }) => click ?? []);
-    const points = clicks.map((click, index) => [click, clicks.slice(0, index + 1).filter((c) => c === click).length]);
+    const points = clicks.map((click, index) => [
+      click,
+      clicks.slice(0, index + 1).filter((c) => c === click).length,
+    ]);
     const most = Math.max(6, ...points.map((point) => point[1]));
     const y = { title: "seeds that clicked here", domain: [0, most], format: count, ticks: [0, most] };
-    lines(part(figure, "clicks"), [{ points, style: "model", as: "dots", key: "click" }], { x, y, height: 261 });
+    lines(part(figure, "clicks"), [{ points, style: "model", as: "dots", key: "click" }], {
+      x,
+      y,
+      height: 261,
+    });
     say(part(figure, "verdict"), summary ?? "");
   });
   show({ runs: [] });
@@ -35,22 +46,27 @@ export function seeds(figure, engine) {
  * @param {string} metric
  */
 const medians = (runs, metric) =>
-  d3.transpose(runs.map((run) => /** @type {number[]} */ (run[metric]))).map((values) => d3.median(values) ?? 0);
+  d3
+    .transpose(runs.map((run) => /** @type {number[]} */ (run[metric])))
+    .map((values) => d3.median(values) ?? 0);
 
 /** @type {Instrument} */
 export function map(figure, engine) {
-  const show = responsive(figure, (/** @type {{traps: number[], heads: number[], cells: Data[][]}} */ found) => {
-    const cells = found.cells.map((row) => row.map((cell) => cell?.mean ?? null));
-    const note = (/** @type {number} */ row, /** @type {number} */ column) => {
-      const { low, high } = found.cells[row][column];
-      return high - low < 0.005 ? "" : `${Math.round(100 * low)}–${Math.round(100 * high)}`;
-    };
-    grid(
-      part(figure, "chart"),
-      { rows: found.heads.map(String), columns: found.traps.map(percent), cells },
-      { rowTitle: "heads", columnTitle: "trap rate in training", format: percent, style: "trap", note },
-    );
-  });
+  const show = responsive(
+    figure,
+    (/** @type {{traps: number[], heads: number[], cells: Data[][]}} */ found) => {
+      const cells = found.cells.map((row) => row.map((cell) => cell?.mean ?? null));
+      const note = (/** @type {number} */ row, /** @type {number} */ column) => {
+        const { low, high } = found.cells[row][column];
+        return high - low < 0.005 ? "" : `${Math.round(100 * low)}–${Math.round(100 * high)}`;
+      };
+      grid(
+        part(figure, "chart"),
+        { rows: found.heads.map(String), columns: found.traps.map(percent), cells },
+        { rowTitle: "heads", columnTitle: "trap rate in training", format: percent, style: "trap", note },
+      );
+    },
+  );
   show(preview(figure, "map"));
   wireJob(figure, engine, "map", { show });
 }

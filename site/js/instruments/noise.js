@@ -16,7 +16,11 @@ export function odds(figure, engine) {
       { value: truth.caller, name: "true" },
       { value: truth.other, name: "any other" },
     ];
-    drawHistory(chart, engine, [{ metric: "caller_probability", name: "model", style: "rule" }], { y, levels, height: 190 });
+    drawHistory(chart, engine, [{ metric: "caller_probability", name: "model", style: "rule" }], {
+      y,
+      levels,
+      height: 190,
+    });
   };
   followRun(figure, engine, draw, () => truth);
 }
@@ -28,7 +32,13 @@ export function sweep(figure, engine) {
   const show = responsive(figure, (/** @type {{points: Data[]}} */ { points }) => {
     /** @type {(metric: string, style: string) => import("../charts/lines.js").Series} */
     const measured = (metric, style) => {
-      return { name: "trained models", style, key: metric, as: "dots", points: points.map((run) => [run.noise, run[metric]]) };
+      return {
+        name: "trained models",
+        style,
+        key: metric,
+        as: "dots",
+        points: points.map((run) => [run.noise, run[metric]]),
+      };
     };
     const step = d3.zip([0, flip, flip, x.domain[1]], [0, 0, 1, 1]);
     const ideal = { name: "a perfect player", style: "truth dashed", points: step };

@@ -31,21 +31,32 @@ export function walk(figure, engine) {
     const at = data.position;
     drawWalk(chart, data);
     const guess = `“${data.guesses[at]}”, at ${formats.tenths(data.probs[at])}`;
-    say(part(figure, "verdict"), `Here the top guess is ${guess}. The entropy is ${fixed(2)(data.entropies[at])} nats.`);
+    say(
+      part(figure, "verdict"),
+      `Here the top guess is ${guess}. The entropy is ${fixed(2)(data.entropies[at])} nats.`,
+    );
   });
 }
 
 /** @type {Instrument} */
 export function heads(figure, engine) {
   watchPosition(figure, engine, "heads", ({ words, position, heads: lanes }) => {
-    arcs(part(figure, "chart"), { words: words.slice(0, position + 1), lanes }, { height: LANE_HEIGHT * lanes.length });
+    arcs(
+      part(figure, "chart"),
+      { words: words.slice(0, position + 1), lanes },
+      { height: LANE_HEIGHT * lanes.length },
+    );
   });
 }
 
 /** @type {Instrument} */
 export function lens(figure, engine) {
   watchPosition(figure, engine, "lens", ({ tokens, stages, probs, guesses }) => {
-    const options = { rowTitle: "token", columnTitle: "the guess if the model stopped after", format: percent };
+    const options = {
+      rowTitle: "token",
+      columnTitle: "the guess if the model stopped after",
+      format: percent,
+    };
     grid(part(figure, "chart"), { rows: tokens, columns: stages, cells: probs }, options);
     drawGuesses(part(figure, "guess"), guesses);
   });
@@ -63,9 +74,18 @@ export function stream(figure, engine) {
       value: data.logits[index],
     }));
     say(part(figure, "answer"), data.tokens[data.answer]);
-    bars(part(figure, "logits"), writes, { title: "The answer’s logit", format: fixed(2), style: "rule", domain: [0, 8] });
+    bars(part(figure, "logits"), writes, {
+      title: "The answer’s logit",
+      format: fixed(2),
+      style: "rule",
+      domain: [0, 8],
+    });
     plane(part(figure, "chart"), data);
-    bars(part(figure, "cosines"), byToken(data.cosines), { title: "Cosines", format: fixed(3), domain: [-1, 1] });
+    bars(part(figure, "cosines"), byToken(data.cosines), {
+      title: "Cosines",
+      format: fixed(3),
+      domain: [-1, 1],
+    });
     bars(part(figure, "guess"), byToken(data.probs), { title: "Probabilities", format: fixed(4) });
   };
   watchPosition(figure, engine, "stream", draw, () => ({ position: engine.focus.position }));

@@ -5,7 +5,11 @@ import { percent } from "../shell/format.js";
 /** @type {Instrument} */
 export function fronted(figure, engine) {
   const draw = (/** @type {Data} */ { accuracy, verdict }) => {
-    const data = Object.entries(accuracy).map(([name, value]) => ({ name, value, style: name.split(" ")[1] }));
+    const data = Object.entries(accuracy).map(([name, value]) => ({
+      name,
+      value,
+      style: name.split(" ")[1],
+    }));
     bars(part(figure, "chart"), data, { title: "Accuracy", format: percent });
     say(part(figure, "verdict"), verdict);
   };

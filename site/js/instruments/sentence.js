@@ -30,7 +30,11 @@ export function sentence(figure, engine) {
     ];
     const height = heads.length > 2 ? 170 : 130;
     arcs(part(figure, "arcs"), { words: data.words, lanes }, { height, shares: true, roles });
-    const verbs = ["is", "are"].map((verb) => ({ name: `p(${verb})`, value: data.probs[verb], strong: verb === data.guess }));
+    const verbs = ["is", "are"].map((verb) => ({
+      name: `p(${verb})`,
+      value: data.probs[verb],
+      strong: verb === data.guess,
+    }));
     const rest = { name: "other words", value: data.probs.other, style: "truth" };
     bars(part(figure, "guess"), [...verbs, rest], { title: "The guess", format: formats.tenths });
     say(part(figure, "verdict"), verdict(data));
@@ -55,8 +59,14 @@ export function sentence(figure, engine) {
 export function worked(figure, engine) {
   const draw = (/** @type {Data} */ data) => {
     drawWorked(part(figure, "chart"), data);
-    const source = data.heads > 1 ? `This is head 1. The read-out turns all ${data.heads} mixes` : "The read-out turns the mix";
-    say(part(figure, "verdict"), `${source} into ${percent(data.probs.is)} for “is” and ${percent(data.probs.are)} for “are”.`);
+    const source =
+      data.heads > 1
+        ? `This is head 1. The read-out turns all ${data.heads} mixes`
+        : "The read-out turns the mix";
+    say(
+      part(figure, "verdict"),
+      `${source} into ${percent(data.probs.is)} for “is” and ${percent(data.probs.are)} for “are”.`,
+    );
   };
   engine.watch(figure, "worked", draw, { args: () => chosen(engine) });
 }

@@ -23,9 +23,13 @@ function offer(select, options, value) {
 /** @param {Data} data */
 const pagesOf = ({ shape, page }) =>
   d3.cross(d3.range(0, shape[0], page), d3.range(0, shape[1], page), (top, left) => {
-    const [start, size, name] = shape[0] > page && shape[1] <= page ? [top, shape[0], "rows"] : [left, shape[1], "columns"];
+    const [start, size, name] =
+      shape[0] > page && shape[1] <= page ? [top, shape[0], "rows"] : [left, shape[1], "columns"];
     const both = shape[0] > page && shape[1] > page;
-    return [`${top},${left}`, both ? `from ${top}, ${left}` : `${name} ${start}–${Math.min(start + page, size) - 1}`];
+    return [
+      `${top},${left}`,
+      both ? `from ${top}, ${left}` : `${name} ${start}–${Math.min(start + page, size) - 1}`,
+    ];
   });
 
 /**
@@ -34,7 +38,10 @@ const pagesOf = ({ shape, page }) =>
  * @returns {Block}
  */
 function between(from, to) {
-  const [rows, columns] = [0, 1].map((axis) => [Math.min(from[axis], to[axis]), Math.max(from[axis], to[axis]) + 1]);
+  const [rows, columns] = [0, 1].map((axis) => [
+    Math.min(from[axis], to[axis]),
+    Math.max(from[axis], to[axis]) + 1,
+  ]);
   return { rows, columns };
 }
 
@@ -52,15 +59,23 @@ export function sheet(figure, engine) {
   let wanted = { weight: "", top: 0, left: 0 };
   /** @type {Data} */
   let shown;
-  let [anchor, corner] = [[0, 0], [0, 0]];
+  let [anchor, corner] = [
+    [0, 0],
+    [0, 0],
+  ];
   let cellAt = (/** @type {number[]} */ point) => point;
 
   function showSelection() {
     const block = between(anchor, corner);
     cellAt = drawSheet(chart, shown, block);
     say(get("selection"), describe(block));
-    const head = shown.heads.findIndex((/** @type {Block} */ { rows, columns }) => `${[rows, columns]}` === `${[block.rows, block.columns]}`);
-    const heads = shown.heads.map((/** @type {Block} */ _, /** @type {number} */ index) => [`${index}`, `head ${index}`]);
+    const head = shown.heads.findIndex(
+      (/** @type {Block} */ { rows, columns }) => `${[rows, columns]}` === `${[block.rows, block.columns]}`,
+    );
+    const heads = shown.heads.map((/** @type {Block} */ _, /** @type {number} */ index) => [
+      `${index}`,
+      `head ${index}`,
+    ]);
     offer(get("head"), [["-1", "none"], ...heads], String(head));
     const value = shown.values[corner[0] - shown.top]?.[corner[1] - shown.left];
     if (document.activeElement !== get("value")) get("value").value = value ?? "";
@@ -68,7 +83,10 @@ export function sheet(figure, engine) {
 
   /** @param {Block} block */
   function select({ rows, columns }) {
-    [anchor, corner] = [[rows[1] - 1, columns[1] - 1], [rows[0], columns[0]]];
+    [anchor, corner] = [
+      [rows[1] - 1, columns[1] - 1],
+      [rows[0], columns[0]],
+    ];
     showSelection();
   }
 
@@ -147,7 +165,11 @@ export function sheet(figure, engine) {
     shown = data;
     const outside = [anchor, corner].some((cell) => cell.some((at, axis) => at >= data.shape[axis]));
     if (outside && [data.weight, ""].includes(wanted.weight)) anchor = corner = [data.top, data.left];
-    offer(get("matrix"), data.weights.map((/** @type {string} */ name) => [name, name]), data.weight);
+    offer(
+      get("matrix"),
+      data.weights.map((/** @type {string} */ name) => [name, name]),
+      data.weight,
+    );
     offer(get("page"), pagesOf(data), `${data.top},${data.left}`);
     for (const button of findAll(figure, "[data-suggested]")) {
       button.hidden = !data.suggested;

@@ -18,7 +18,8 @@ export function slip(figure) {
 
   function outcome() {
     const wrong = SENTENCES.find(({ answer }, index) => answers[index] !== answer);
-    if (!wrong) return "All four right. Did you slow down on the last two? Their nearest noun pulls the wrong way.";
+    if (!wrong)
+      return "All four right. Did you slow down on the last two? Their nearest noun pulls the wrong way.";
     const pull = wrong.lure ? `, though “${wrong.lure}” is nearer and pulls the other way` : "";
     return `You slipped on “${wrong.start}”. It takes “${wrong.answer}”, to match “${wrong.subject}”${pull}.`;
   }
@@ -27,7 +28,10 @@ export function slip(figure) {
     const next = SENTENCES[answers.length];
     const { start, answer } = next ?? SENTENCES[2];
     prompt.replaceChildren(`${start} `, make("span", { className: "blank" }, next ? "___" : answer), " …");
-    say(verdict, !next ? outcome() : answers.length ? `${answers.length + 1} of ${SENTENCES.length}.` : invitation);
+    say(
+      verdict,
+      !next ? outcome() : answers.length ? `${answers.length + 1} of ${SENTENCES.length}.` : invitation,
+    );
     for (const button of buttons) button.hidden = !next;
     again.hidden = Boolean(next);
   }

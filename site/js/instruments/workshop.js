@@ -10,7 +10,9 @@ import { wireTyping } from "./typing.js";
 
 const BASELINE = { name: "trigram", style: "truth dotted" };
 const RESERVED = { ordinary: "ordinary", trap: "trap dashed" };
-const GROUP_STYLES = ["", "dashed", "dotted"].flatMap((dash) => [1, 2, 3, 4].map((hue) => `group-${hue} ${dash}`));
+const GROUP_STYLES = ["", "dashed", "dotted"].flatMap((dash) =>
+  [1, 2, 3, 4].map((hue) => `group-${hue} ${dash}`),
+);
 
 /** @type {Instrument} */
 export function loss(figure, engine) {
@@ -47,7 +49,10 @@ export function scores(figure, engine) {
       name,
       ...[metric, `baseline_${metric}`].map((each) => formats.tenths(metrics[each])),
     ];
-    fillTable(find(table, "tbody"), curves.map(({ name, metric }) => row(name, metric)));
+    fillTable(
+      find(table, "tbody"),
+      curves.map(({ name, metric }) => row(name, metric)),
+    );
   });
 }
 
@@ -67,18 +72,26 @@ export function learned(figure, engine) {
   part(figure, "sample").onclick = () => engine.point({ draw: (engine.focus.draw ?? 0) + 1 });
 
   const draw = (/** @type {Data} */ data) => {
-    for (const section of findAll(figure, "[data-for]")) section.hidden = (section.dataset.for === "game") !== "true" in data;
+    for (const section of findAll(figure, "[data-for]"))
+      section.hidden = (section.dataset.for === "game") !== "true" in data;
     if (data.guesses) {
       drawGuesses(part(figure, "guess"), data.guesses);
-      part(figure, "samples").replaceChildren(...data.samples.map((/** @type {string} */ text) => make("li", { dir: "auto" }, text)));
+      part(figure, "samples").replaceChildren(
+        ...data.samples.map((/** @type {string} */ text) => make("li", { dir: "auto" }, text)),
+      );
       return;
     }
     const most = Math.max(...data.true.flat());
     for (const [name, style] of Object.entries({ true: "truth", learned: "model" })) {
-      const cells = data[name].map((/** @type {number[] | null} */ row) => row ?? data.players.map(() => null));
+      const cells = data[name].map(
+        (/** @type {number[] | null} */ row) => row ?? data.players.map(() => null),
+      );
       const options = { rowTitle: "caller", columnTitle: "calls, %", format: hundredths, most, style };
       grid(part(figure, name), { rows: data.players, columns: data.players, cells }, options);
     }
   };
-  engine.watch(figure, "learned", draw, { follows: "rest", args: () => ({ text: engine.focus.text, draw: engine.focus.draw }) });
+  engine.watch(figure, "learned", draw, {
+    follows: "rest",
+    args: () => ({ text: engine.focus.text, draw: engine.focus.draw }),
+  });
 }

@@ -8,8 +8,10 @@ import { gameEditor } from "./game-editor.js";
 export function world(figure, engine) {
   const [problem, pasted, file] = ["problem", "pasted", "file"].map((name) => part(figure, name));
   const report = (/** @type {string} */ message) => say(problem, message);
-  const use = (/** @type {string} */ content, /** @type {string} */ name) => openSource(engine, "use_data", { content, name });
-  const useText = async (/** @type {string} */ text) => report(await use(await toBase64(new Blob([text])), ""));
+  const use = (/** @type {string} */ content, /** @type {string} */ name) =>
+    openSource(engine, "use_data", { content, name });
+  const useText = async (/** @type {string} */ text) =>
+    report(await use(await toBase64(new Blob([text])), ""));
   const showGame = gameEditor(figure, (game) => useText(JSON.stringify(game)));
 
   /** @param {string} kind */

@@ -20,7 +20,12 @@ let config = "";
 function show(cell, { kind, text }) {
   const output = part(cell, "output");
   if (kind === "picture") {
-    output.append(make("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}`, alt: "The plot that this cell drew" }));
+    output.append(
+      make("img", {
+        src: `data:image/svg+xml,${encodeURIComponent(text)}`,
+        alt: "The plot that this cell drew",
+      }),
+    );
   } else if (output.lastChild?.className === kind) output.lastChild.append(text);
   else output.append(make("pre", { className: kind }, text));
   if (kind === "error") cell.dataset.cell = "failed";
@@ -98,7 +103,10 @@ async function start() {
     config = setup.config;
     await setup.loaded;
   } catch (error) {
-    const reason = error instanceof TypeError ? "PyScript could not be downloaded. Check the connection and reload." : error;
+    const reason =
+      error instanceof TypeError
+        ? "PyScript could not be downloaded. Check the connection and reload."
+        : error;
     for (const cell of cells) say(part(cell, "status"), /** @type {Error} */ (reason).message ?? reason);
   }
 }

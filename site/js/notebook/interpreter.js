@@ -19,7 +19,8 @@ export class Interpreter {
     this.stopped = new Promise((_, reject) => {
       this.#abort = reject;
     });
-    const slow = "Python did not start. Check the connection, and that this page may use storage; then run the cell again.";
+    const slow =
+      "Python did not start. Check the connection, and that this page may use storage; then run the cell again.";
     const timer = setTimeout(() => this.stop(slow), START_PATIENCE_MS);
     const started = new Promise((resolve) => this.script.addEventListener("py-editor", resolve));
     this.ready = Promise.race([started, this.stopped]).finally(() => clearTimeout(timer));

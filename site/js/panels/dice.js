@@ -6,4 +6,18 @@ import { heads, lens, walk } from "../instruments/reading.js";
 import { sheet } from "../instruments/sheet.js";
 import { start } from "../shell/start.js";
 
-start({ loss, gap, skills, gradient, formulas, corpus, walk, heads, lens, swap, ablation, sheet, ...huntInstruments });
+start({
+  loss,
+  gap,
+  skills,
+  gradient,
+  formulas,
+  corpus,
+  walk,
+  heads,
+  lens,
+  swap,
+  ablation,
+  sheet,
+  ...huntInstruments,
+});

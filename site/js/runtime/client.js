@@ -14,7 +14,9 @@ export class Fault extends Error {
 }
 
 // The smallest module that uses a SIMD instruction.
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
 
 export function checkBrowser() {
   if (location.protocol === "file:") {
@@ -34,7 +36,8 @@ export function checkBrowser() {
 /** @param {string} url */
 function spawn(url) {
   // A sandboxed frame has no origin to load a worker from, but it may start one from a data URL.
-  const source = origin === "null" ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}` : url;
+  const source =
+    origin === "null" ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}` : url;
   return new Worker(source, { type: "module" });
 }
 
@@ -59,10 +62,15 @@ export class Python {
     this.worker = spawn(runtime.worker);
     this.worker.onerror = (event) => {
       event.preventDefault();
-      this.#fail(this.#started ? "Python stopped unexpectedly." : "Python could not be downloaded. Check the connection.");
+      this.#fail(
+        this.#started
+          ? "Python stopped unexpectedly."
+          : "Python could not be downloaded. Check the connection.",
+      );
     };
     this.worker.onmessage = ({ data }) => {
-      if (data.failed === "download") return this.#fail(`Python could not be downloaded (${data.detail}). Check the connection.`);
+      if (data.failed === "download")
+        return this.#fail(`Python could not be downloaded (${data.detail}). Check the connection.`);
       if (data.failed) return this.#fail(`Python stopped unexpectedly (${data.detail}).`);
       if (data.reply === undefined) {
         onProgress?.(data.loaded, total);
@@ -111,7 +119,12 @@ export class Python {
     this.#watchdog = setTimeout(() => {
       // Browsers freeze hidden tabs, workers included; silence there proves nothing.
       if (document.hidden) this.#watch(patience);
-      else this.#fail(this.#started ? "Python stopped answering." : "The download of Python has stalled. Check the connection.");
+      else
+        this.#fail(
+          this.#started
+            ? "Python stopped answering."
+            : "The download of Python has stalled. Check the connection.",
+        );
     }, patience);
   }
 

@@ -46,7 +46,7 @@ async function start({ glue, ...archives }, cache) {
 /** @type {{_module: {HEAPU8: Uint8Array}}} */
 let python;
 
-onmessage = async ({ data }) => {
+self.onmessage = async ({ data }) => {
   try {
     if (data.files) python = await start(data.files, data.cache);
     const reply = data.files ? "{}" : handle(data.request);

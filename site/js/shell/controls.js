@@ -22,7 +22,8 @@ function wireButtons(panel, engine) {
     engine.play(!engine.playing);
   };
   const otherSeed = () =>
-    (Number(engine.frame.settings.seed) + 1 + Math.floor(Math.random() * (SEEDS_OFFERED - 1))) % SEEDS_OFFERED;
+    (Number(engine.frame.settings.seed) + 1 + Math.floor(Math.random() * (SEEDS_OFFERED - 1))) %
+    SEEDS_OFFERED;
   /** @type {Record<string, () => unknown>} */
   const actions = {
     play: toggle,
@@ -54,7 +55,10 @@ function wireButtons(panel, engine) {
     button("replay").disabled = button("start-over").disabled = Boolean(fault);
     // Far below the panel, the figures still need a way to get a trained model.
     button("remote").hidden = !scrolledPast || stuck || (frame.atEnd && !playing);
-    say(button("remote"), playing ? `Stop training (${percent(part(panel, "progress").value)})` : "Train the model");
+    say(
+      button("remote"),
+      playing ? `Stop training (${percent(part(panel, "progress").value)})` : "Train the model",
+    );
   });
 }
 

@@ -79,6 +79,7 @@ export async function tabVisible() {
  * @param {string[][]} rows each starts with its heading
  */
 export function fillTable(body, rows) {
-  const cell = (/** @type {string} */ text, /** @type {number} */ index) => make(index ? "td" : "th", {}, text);
+  const cell = (/** @type {string} */ text, /** @type {number} */ index) =>
+    make(index ? "td" : "th", {}, text);
   body.replaceChildren(...rows.map((row) => make("tr", {}, ...row.map(cell))));
 }

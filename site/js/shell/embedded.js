@@ -22,7 +22,9 @@ export function nearViewport(panel) {
   return new Promise((resolve) => {
     if (parent === window) return resolve(true);
     // Only the host can see that a frame is nearly in view. A plain iframe waits until it is.
-    new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve(true)).observe(panel);
+    new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && resolve(true),
+    ).observe(panel);
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.untaught !== "host") return;
       useTheme(data.theme);

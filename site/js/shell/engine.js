@@ -159,7 +159,8 @@ export class Engine {
     if (urgent.length) await this.#exchange(urgent);
     if (this.isBusy) return true;
     if (this.playing) await this.#train(live);
-    else if (!urgent.length && stale.length && (await this.#sleep(OFF_SCREEN_DELAY_MS))) await this.#catchUp(stale);
+    else if (!urgent.length && stale.length && (await this.#sleep(OFF_SCREEN_DELAY_MS)))
+      await this.#catchUp(stale);
     return this.playing || this.isBusy || this.#staleViews().length > 0;
   }
 

@@ -44,19 +44,28 @@ function toSvg(figure) {
   const area = plot.getBoundingClientRect();
   const [left, top] = [area.left - MARGIN, area.top - MARGIN];
   const [width, height] = [area.width, area.height].map((size) => Math.ceil(size) + 2 * MARGIN);
-  const svg = d3.create("svg").attr("width", width).attr("height", height).attr("viewBox", [0, 0, width, height]);
+  const svg = d3
+    .create("svg")
+    .attr("width", width)
+    .attr("height", height)
+    .attr("viewBox", [0, 0, width, height]);
   svg.append("title").text(find(figure, ".figure-title").textContent);
   const paper = getComputedStyle(document.documentElement).backgroundColor;
   svg.append("rect").attr("width", width).attr("height", height).attr("fill", paper);
   for (const chart of findAll(plot, "svg")) {
     const box = chart.getBoundingClientRect();
-    if (box.width) svg.append(() => styledCopy(chart)).attr("x", box.left - left).attr("y", box.top - top);
+    if (box.width)
+      svg
+        .append(() => styledCopy(chart))
+        .attr("x", box.left - left)
+        .attr("y", box.top - top);
   }
   for (const { word, box, style } of wordsIn(plot)) {
     if (box.bottom > area.bottom + 1 || box.top < area.top - 1) continue;
     const text = svg.append("text").text(word).attr("fill", style.color);
     text.attr("x", box.left - left).attr("y", box.top + 0.8 * box.height - top);
-    for (const name of ["font-family", "font-size", "font-weight"]) text.attr(name, style.getPropertyValue(name));
+    for (const name of ["font-family", "font-size", "font-weight"])
+      text.attr(name, style.getPropertyValue(name));
   }
   return new XMLSerializer().serializeToString(/** @type {Node} */ (svg.node()));
 }

@@ -71,7 +71,8 @@ export function wireJob(figure, engine, name, { show, needsRun, onStart }) {
 
   button.onclick = () => (current ? finish("Cancelled.") : work());
   engine.onChange(() => {
-    button.disabled = !current && (!engine.python || !engine.frame.run || Boolean(needsRun && engine.frame.fault));
+    button.disabled =
+      !current && (!engine.python || !engine.frame.run || Boolean(needsRun && engine.frame.fault));
   });
   return (reason) => current && finish(reason);
 }

@@ -8,7 +8,8 @@ const PAGE_KEYS = ["theme", "controls"];
 /** @type {{link: string, source?: [string, object]}} what it would take to make this run again */
 let origin = { link: "" };
 
-export const hashFields = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
+export const hashFields = () =>
+  new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
 
 /**
  * @param {Engine} engine

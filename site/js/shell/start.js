@@ -11,7 +11,7 @@ import { showStatus } from "./status.js";
 
 /** @returns {Page} with absolute URLs */
 function readPage() {
-  const page = JSON.parse(part(document, "page").textContent);
+  const page = JSON.parse(part(document, "page-data").textContent);
   page.root = new URL(page.root, location.href).href;
   page.runtime.worker = page.root + page.runtime.worker;
   for (const file of Object.values(page.runtime.files)) file.url = page.root + file.url;
@@ -41,7 +41,9 @@ export async function start(instruments) {
   try {
     await loadD3(page.d3, new URL(page.root));
   } catch {
-    return engine.fail(new Fault("The charts could not be downloaded. Check the connection, then reload.", false));
+    return engine.fail(
+      new Fault("The charts could not be downloaded. Check the connection, then reload.", false),
+    );
   }
   for (const figure of findAll(document, "[data-figure]")) {
     instruments[figure.dataset.figure](figure, engine);

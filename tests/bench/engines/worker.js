@@ -18,7 +18,7 @@ async function answer({ module, problem, task, milliseconds }) {
   return { loss, times };
 }
 
-onmessage = ({ data }) =>
+self.onmessage = ({ data }) =>
   answer(data).then(
     (result) => postMessage({ result }),
     (error) => postMessage({ error: error.stack }),

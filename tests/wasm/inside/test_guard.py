@@ -10,7 +10,13 @@ def as_product(source):
 
 @pytest.mark.parametrize(
     "source",
-    ["import difflib", "import asyncio", "from importlib import metadata", "import importlib.metadata", "np.polynomial"],
+    [
+        "import difflib",
+        "import asyncio",
+        "from importlib import metadata",
+        "import importlib.metadata",
+        "np.polynomial",
+    ],
 )
 def test_the_product_cannot_import_what_was_not_shipped(source):
     with pytest.raises(ModuleNotFoundError, match="is not shipped"):

@@ -117,8 +117,10 @@ def ablation(run: Run) -> Json:
     if not isinstance(experiment, CallingExperiment):
         intact, rows = removal_effects(experiment)
         worst = max(rows, key=lambda row: row["val_loss"])
-        verdict = (f"In this run the head that is missed most is {worst['head']}: "
- f"without it the loss changes by {worst['val_loss']:+.3f} nats.")
+        verdict = (
+            f"In this run the head that is missed most is {worst['head']}: "
+            f"without it the loss changes by {worst['val_loss']:+.3f} nats."
+        )
         return {"intact": intact, "heads": rows, "verdict": verdict}
     found = compare_rankings(experiment)
     looks, needed = found["looks"], found["needed"]
@@ -130,6 +132,8 @@ def ablation(run: Run) -> Json:
     elif found["agree"]:
         verdict = f"In this run the rankings agree at the top: {most} and is missed most ({effect})."
     else:
-        verdict = (f"In this run the rankings disagree: {most}, "
- f"but {needed['head']} ({needed['attention']:.0%}) is missed most ({effect}).")
+        verdict = (
+            f"In this run the rankings disagree: {most}, "
+            f"but {needed['head']} ({needed['attention']:.0%}) is missed most ({effect})."
+        )
     return found | {"verdict": verdict}
