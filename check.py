@@ -6,6 +6,8 @@ import sys
 
 from bootstrap import ROOT, prepare, run
 
+SIDE_BY_SIDE = ["--numprocesses=2", "--dist=loadfile"]
+
 
 def install_node_tools() -> str:
     npm = shutil.which("npm") or sys.exit(
@@ -39,7 +41,9 @@ def main(arguments: list[str]) -> int:
     install_chromium(str(python))
     if arguments[:1] == ["--bench"]:
         return run(python, "-m", "tests.bench", *arguments[1:])
-    return run(python, "-m", "pytest", *arguments)
+    # Fetched first, so that the tests themselves need no network.
+    fetch = "from untaught.publish.runtime import packed_runtime; packed_runtime()"
+    return run(python, "-c", fetch) or run(python, "-m", "pytest", *(arguments or SIDE_BY_SIDE))
 
 
 if __name__ == "__main__":

@@ -51,10 +51,9 @@ def seeds(settings: Settings) -> Job:
             else ""
         )
         traps = [each["trap_accuracy"][-1] for each in runs]
-        found["summary"] = (
-            f"{len(clicks)} of {len(runs)} seeds clicked{spread}. "
-            f"Trap accuracy ended between {min(traps):.0%} and {max(traps):.0%}."
-        )
+        low, high = f"{min(traps):.0%}", f"{max(traps):.0%}"
+        ended = f"at {low} in all of them" if low == high else f"between {low} and {high}"
+        found["summary"] = f"{len(clicks)} of {len(runs)} seeds clicked{spread}. Trap accuracy ended {ended}."
     yield 1, found
 
 

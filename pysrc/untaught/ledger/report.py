@@ -22,8 +22,9 @@ Every claim of the two essays, *Nobody Taught It Grammar* and *Clockwork and dic
 know every rule*, measured again on seeds 1, 2, 3 and so on. Rows marked "not published" or "in theory" are
 our own questions. A claim *holds* if nine runs in ten bear it out, and *fails* if at most one in ten does.
 
-The runs are native, in float32. A browser agrees with them to rounding, so one seed can end a little
-differently there. Head ablations zero the head and are scored on 32 held-out rounds; final losses use 1,000.
+The runs are native, in float32. A browser or another processor rounds differently, and training magnifies
+that, so a seed reaches much the same scores there but may share the work among its heads in another way.
+Head ablations zero the head and are scored on 32 held-out rounds; final losses use 1,000.
 
 This page and every "in N of M runs" in the articles are made from `site/results.json`. To renew them:
 

@@ -4,6 +4,7 @@ import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
 /** @typedef {{name: string, weights: number[]}} Lane */
 
 const WORD_SIZE = 14;
+const SHARE_ROOM = 14; // under a lane, for its largest share
 const NARROWEST_SLOT = 32;
 
 /**
@@ -37,10 +38,10 @@ function pool(words, lanes, room) {
  */
 export function arcs(element, data, { height, shares, roles = [] }) {
   const width = element.clientWidth;
-  const left = shares ? 0 : widest(data.lanes.map(({ name }) => name)) + 6;
+  const left = data.lanes.length > 1 ? widest(data.lanes.map(({ name }) => name)) + 4 : 0;
   const room = shares ? data.words.length : Math.floor((width - left) / (NARROWEST_SLOT + 2));
   const { words, lanes, shift } = pool(data.words, data.lanes, room);
-  const slot = Math.min((width - left - 8) / words.length, 110);
+  const slot = Math.min((width - left - 8) / words.length, 130);
   const x = (/** @type {number} */ index) => (width + left) / 2 + slot * (index - (words.length - 1) / 2);
   const touches = (/** @type {number} */ size) =>
     d3.pairs(words).some(([a, b]) => (textWidth(a, size) + textWidth(b, size)) / 2 + 5 > slot);
@@ -55,12 +56,12 @@ export function arcs(element, data, { height, shares, roles = [] }) {
   const source = x(words.length - 1);
   lanes.forEach(({ name, weights }, row) => {
     const isMain = shares && row === lanes.length - 1;
-    const room = (height / parts) * (isMain ? 1.6 : 1);
-    const base = isMain ? height : (height / parts) * (row + 1);
+    const room = isMain ? (height / parts) * 1.6 : height / parts - SHARE_ROOM;
+    const base = isMain ? height : (height / parts) * (row + 1) - SHARE_ROOM;
     const lane = mark(svg, "g", { class: "attention", "data-lane": name });
     if (!isMain) mark(lane, "path", { d: `M0 ${base}H${width}`, class: "gridline" });
-    if (lanes.length > 1) label(lane, name, 0, base - room + 12, "axis");
-    const thickest = Math.min(room / 5, 14);
+    if (lanes.length > 1) label(lane, name, 0, base - 8, "axis");
+    const thickest = Math.min(room / 4, 14);
     weights.forEach((weight, index) => {
       const reach = (source - x(index)) / (source - x(0) || 1);
       const rise = (room - thickest - 2) * (0.3 + 0.7 * reach) * (4 / 3);
@@ -75,25 +76,9 @@ export function arcs(element, data, { height, shares, roles = [] }) {
       });
     });
     const heaviest = d3.maxIndex(weights);
-    if (isMain) {
-      weights.forEach((weight, index) => {
-        label(
-          lane,
-          percent(weight),
-          x(index),
-          base + 11,
-          `tint middle ${index === heaviest ? "strong" : ""}`,
-        );
-      });
-    } else {
-      const side = heaviest && x(heaviest) - left > 50 ? -1 : 1;
-      label(
-        lane,
-        percent(weights[heaviest]),
-        x(heaviest) + 12 * side,
-        base - 8,
-        `tint halo ${side < 0 ? "end" : ""}`,
-      );
+    for (const index of isMain ? weights.keys() : [heaviest]) {
+      const emphasis = isMain && index === heaviest ? "strong" : "";
+      label(lane, percent(weights[index]), x(index), base + (isMain ? 11 : 8), `tint middle ${emphasis}`);
     }
   });
 

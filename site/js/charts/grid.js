@@ -1,5 +1,7 @@
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
 
+const DEEPEST = 0.5; // the numbers stay legible on every shade
+
 /**
  * A table of numbers, each cell shaded by its size. A null cell has not been measured.
  * @param {HTMLElement} element
@@ -53,7 +55,7 @@ export function grid(element, { rows, columns, cells }, options) {
       const box = { x: x + 1, y: y + 1, width: across - 2, height: down - 2, rx: 2 };
       mark(cell, "rect", { ...box, class: "track" });
       if (value === null) return;
-      mark(cell, "rect", { ...box, class: "bar", "fill-opacity": strength });
+      mark(cell, "rect", { ...box, class: "bar", "fill-opacity": DEEPEST * strength });
       if (outlined?.(row, column)) mark(cell, "rect", { ...box, class: "outline" });
       cell.append("title").text(`${name}, ${columns[column]}: ${format(value)}`);
       const texts = [format(value), note?.(row, column) ?? ""].filter(
@@ -61,13 +63,7 @@ export function grid(element, { rows, columns, cells }, options) {
       );
       texts.forEach((text, line) => {
         const middle = y + down / 2 + 15 * (line - (texts.length - 1) / 2);
-        label(
-          cell,
-          text,
-          x + across / 2,
-          middle,
-          `middle ${strength > 0.6 ? "inverse" : strength < 0.01 ? "axis" : ""}`,
-        );
+        label(cell, text, x + across / 2, middle, `middle ${strength < 0.01 ? "axis" : ""}`);
       });
     });
   });

@@ -6,7 +6,8 @@ import { canvas, dodge, fit, label, mark, textWidth, widest } from "./canvas.js"
  * @property {string} style class names: a colour, and any of `dashed`, `dotted`, `faint`
  * @property {string} [name] written at the end of the line
  * @property {string} [key] for `data-series`
- * @property {"line" | "dots" | "both"} [as]
+ * @property {"line" | "dots"} [as]
+ * @property {boolean} [tipped] a dot marks how far the line has got
  *
  * @typedef {object} Axis
  * @property {string} title
@@ -127,11 +128,11 @@ export function lines(element, series, options) {
       label(svg, name, x(value) + (flip ? -4 : 4), bottom - 9 - 14 * row, `halo ${flip ? "end" : ""}`);
   });
 
-  for (const { points, style, name, key, as = "line" } of series) {
+  for (const { points, style, name, key, tipped, as = "line" } of series) {
     const placed = points.map(([a, b]) => /** @type {[number, number]} */ ([x(a), y(b)]));
     const group = mark(svg, "g", { class: style, "data-series": key });
     if (as !== "dots") mark(group, "path", { d: d3.line()(placed), class: "line" });
-    for (const [cx, cy] of as !== "line" ? placed : style.includes("faint") ? [] : placed.slice(-1)) {
+    for (const [cx, cy] of as !== "line" ? placed : tipped ? placed.slice(-1) : []) {
       mark(group, "circle", { cx, cy, r: 3, class: "dot" });
     }
     const end = placed.at(-1);

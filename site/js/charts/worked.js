@@ -18,6 +18,7 @@ export function worked(element, { words, query, keys, products, scores, shares, 
   const column = (width - names - 2 * strip) / (wide ? 4 : 3);
   const at = (/** @type {number} */ index) => names + strip + column * index - 6;
   const [valuesAt, top] = [width - strip, 3 * ROW + 4];
+  const pitch = Math.min((ROW * MOST_WORDS) / words.length, 40);
   const summary = words.map((/** @type {string} */ word, /** @type {number} */ row) => {
     return `${word}: score ${fixed(2)(scores[row])}, share ${percent(shares[row])}`;
   });
@@ -43,7 +44,7 @@ export function worked(element, { words, query, keys, products, scores, shares, 
   label(svg, wide ? "each word’s value, V" : "value, V", valuesAt, heading, "strong");
 
   words.forEach((/** @type {string} */ word, /** @type {number} */ row) => {
-    const y = top + ROW * row + 8;
+    const y = top + pitch * (row + 0.5) - 4;
     label(svg, word, names - 8, y, "end");
     vector(keys[row], names, y, keys.flat());
     label(svg, fixed(wide ? 2 : 1)(products[row]), at(1), y, "end");
@@ -64,7 +65,7 @@ export function worked(element, { words, query, keys, products, scores, shares, 
       });
     vector(values[row], valuesAt, y, values.flat());
   });
-  const end = top + ROW * words.length;
+  const end = top + pitch * words.length;
   mark(svg, "path", { d: `M${valuesAt} ${end}H${width}`, class: "baseline" });
   label(svg, "the values, mixed by share", valuesAt - 8, end + 16, "end strong");
   vector(mix, valuesAt, end + 16, values.flat());

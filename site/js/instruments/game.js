@@ -18,9 +18,9 @@ export function circle(figure, engine) {
 
 /** @type {Instrument} */
 export function swap(figure, engine) {
-  engine.watch(figure, "swap", ({ players, probs, verdict }) => {
+  engine.watch(figure, "swap", ({ players, probs, outlined: marked, verdict }) => {
     const most = Math.max(...probs.flat(), 0.15);
-    const outlined = (/** @type {number} */ row, /** @type {number} */ column) => row === column;
+    const outlined = (/** @type {number} */ row, /** @type {number} */ column) => marked[row] === column;
     const options = {
       rowTitle: "caller",
       columnTitle: "chance given to each name, %",

@@ -39,6 +39,7 @@ export function drawHistory(element, engine, curves, options) {
   const current = curves.map((curve) => ({
     ...curve,
     key: curve.metric,
+    tipped: true,
     points: pointsOf(frame, curve.metric),
   }));
   const changes = frame.changes.map(({ step, name, value }) => {

@@ -8,7 +8,7 @@ import { part, say } from "../shell/dom.js";
 import { fixed, formats, percent } from "../shell/format.js";
 import { watchPosition } from "./position.js";
 
-const LANE_HEIGHT = 42;
+const LANE_HEIGHT = 50;
 
 /**
  * @param {HTMLElement} element
@@ -56,6 +56,7 @@ export function lens(figure, engine) {
       rowTitle: "token",
       columnTitle: "the guess if the model stopped after",
       format: percent,
+      most: 0.4,
     };
     grid(part(figure, "chart"), { rows: tokens, columns: stages, cells: probs }, options);
     drawGuesses(part(figure, "guess"), guesses);

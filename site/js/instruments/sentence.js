@@ -28,7 +28,7 @@ export function sentence(figure, engine) {
       { at: data.subject, name: "subject", style: "subject" },
       { at: data.near, name: "near noun", style: "truth dotted" },
     ];
-    const height = heads.length > 2 ? 170 : 130;
+    const height = [130, 160, 190, 215][heads.length - 1];
     arcs(part(figure, "arcs"), { words: data.words, lanes }, { height, shares: true, roles });
     const verbs = ["is", "are"].map((verb) => ({
       name: `p(${verb})`,

@@ -66,7 +66,8 @@ def swap(run: Run) -> Json:
     else:
         follows = f"{game.allowed[seats, top].sum()} of the {len(seats)}"
         verdict = f"This model’s answer moves with the caller, and follows the circle for {follows}."
-    return {"players": game.players, "probs": names, "top": top, "verdict": verdict}
+    outlined = seats if call else game.allowed.argmax(axis=1)
+    return {"players": game.players, "probs": names, "top": top, "outlined": outlined, "verdict": verdict}
 
 
 def odds(run: Run) -> Json:

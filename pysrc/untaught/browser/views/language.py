@@ -114,26 +114,27 @@ def residual_walk(run: Run, position: int = 2) -> Json:
 
 def ablation(run: Run) -> Json:
     experiment = experiment_of(run)
-    if not isinstance(experiment, CallingExperiment):
-        intact, rows = removal_effects(experiment)
-        worst = max(rows, key=lambda row: row["val_loss"])
-        verdict = (
-            f"In this run the head that is missed most is {worst['head']}: "
-            f"without it the loss changes by {worst['val_loss']:+.3f} nats."
-        )
-        return {"intact": intact, "heads": rows, "verdict": verdict}
-    found = compare_rankings(experiment)
-    looks, needed = found["looks"], found["needed"]
-    before = found["intact"]["caller_probability"]
-    effect = f"p(caller) goes from {before:.3f} to {before + needed['caller_probability']:.3f}"
-    most = f"{looks['head']} looks most at the caller ({looks['attention']:.0%})"
-    if found["intact"]["copy_accuracy"] < 0.9:
-        verdict = "This model does not play the game well enough for the two rankings to mean much."
-    elif found["agree"]:
-        verdict = f"In this run the rankings agree at the top: {most} and is missed most ({effect})."
+    if isinstance(experiment, CallingExperiment):
+        found = compare_rankings(experiment)
+        allowed = experiment.world.allowed
+        if np.array_equal(allowed, 1 - np.eye(len(allowed))):
+            return found | {"verdict": _rankings_verdict(found)}
+        rows = found["heads"]
     else:
-        verdict = (
-            f"In this run the rankings disagree: {most}, "
-            f"but {needed['head']} ({needed['attention']:.0%}) is missed most ({effect})."
-        )
-    return found | {"verdict": verdict}
+        rows = removal_effects(experiment)[1]
+    # Under any other rule the caller's own name is no measure of it, so go by the loss.
+    worst = max(rows, key=lambda row: row["val_loss"])
+    change = f"without it the loss changes by {worst['val_loss']:+.3f} nats"
+    return {"heads": rows, "verdict": f"In this run {worst['head']} is missed most: {change}."}
+
+
+def _rankings_verdict(found: Json) -> str:
+    looks, needed, before = found["looks"], found["needed"], found["intact"]["caller_probability"]
+    if found["intact"]["copy_accuracy"] < 0.9:
+        return "This model does not play the game well enough for the two rankings to mean much."
+    most = f"{looks['head']} looks most at the caller ({looks['attention']:.0%})"
+    effect = f"Without it, p(caller) goes from {before:.3f} to {before + needed['caller_probability']:.3f}."
+    if found["agree"]:
+        return f"In this run the rankings agree at the top: {most} and is missed most. {effect}"
+    missed = f"{needed['head']} ({needed['attention']:.0%}) is missed most"
+    return f"In this run the rankings disagree: {most}, but {missed}. {effect}"
