@@ -1,4 +1,16 @@
 import os
 
+import pytest
+
 # The matrices are small, and BLAS threads only fight over them.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The whole site, built offline, two folders below the top of its host."""
+    from untaught.publish.build import build_site
+
+    folder = tmp_path_factory.mktemp("host") / "blog/untaught"
+    build_site(folder, offline=True)
+    return folder

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 
-from tests.bench import live, panel, startup, step
+from tests.bench import live, panel, seeds, startup, step
 from tests.bench.stage import staged
 
 PARTS = {
@@ -14,13 +14,14 @@ PARTS = {
     "views": panel.views,
     "jobs": panel.jobs,
     "memory": panel.memory,
+    "seeds": seeds.measure,
 }
 
 
 def table(figures):
     rows = [("Measure", "Result", "Target")]
     for name, value, unit, target in figures:
-        rows.append((name, f"{value:,.{0 if value >= 100 else 1}f} {unit}", target))
+        rows.append((name, f"{value:,.{0 if value >= 100 or isinstance(value, int) else 1}f} {unit}", target))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

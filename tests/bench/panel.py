@@ -9,7 +9,7 @@ RESTARTS, SETTLING_RESTARTS = 50, 5
 
 
 @contextmanager
-def _opened(stage, demo):
+def opened(stage, demo):
     """Yields a function that gives the worker a command, and returns its reply, time and memory."""
 
     def ask(command=None, views=None, **args):
@@ -27,7 +27,7 @@ def _opened(stage, demo):
         yield ask
 
 
-def _train(ask):
+def train(ask):
     while ask("advance", {}, steps=10_000, seconds=1)["result"]["frame"]["training"]:
         pass
 
@@ -41,24 +41,24 @@ def _job_seconds(ask, name):
 
 
 def views(stage):
-    with _opened(stage, "dice") as ask:
-        _train(ask)
+    with opened(stage, "dice") as ask:
+        train(ask)
         for view in DICE_VIEWS:
             times = sorted(ask(views={view: {}})["ms"] for _ in range(5))
             yield Figure(f"Dice view: {view}", times[2], "ms", "≈ 100")
 
 
 def jobs(stage):
-    with _opened(stage, "agreement") as ask:
+    with opened(stage, "agreement") as ask:
         yield Figure("Twenty agreement seeds, one worker", _job_seconds(ask, "seeds"), "s", "≈ 10")
-    with _opened(stage, "dice") as ask:
-        _train(ask)
+    with opened(stage, "dice") as ask:
+        train(ask)
         yield Figure("The hunt", _job_seconds(ask, "hunt"), "s", "< 60")
         yield Figure("Memory after a dice run and the hunt", ask()["memory"] / 1e6, "MB", "< 200")
 
 
 def memory(stage):
-    with _opened(stage, "dice") as ask:
+    with opened(stage, "dice") as ask:
         sizes = []
         for seed in range(RESTARTS):
             ask("restart", settings={"seed": seed})

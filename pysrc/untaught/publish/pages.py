@@ -116,7 +116,9 @@ class Renderer:
             figures.append(blocks[-1])
             return slot
 
-        context["panel_template"] = f"panels/{page.name}.html"
+        context["panel_template"] = self.templates.select_template(
+            [f"panels/{page.name}.html", "panels/game.html"]
+        ).name
         calls = {"figure": figure, "block": block, "panel": lambda: block(context["panel_template"])}
         html = _markdown.render(self.templates.from_string(page.body).render(context | calls))
         html = re.sub(r"<!--(\d+)-->", lambda slot: blocks[int(slot[1])], html)

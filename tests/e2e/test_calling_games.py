@@ -1,0 +1,140 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import untaught
+
+
+@pytest.fixture(scope="module")
+def trained_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("runs") / "dice.npz"
+    untaught.train("dice").save(path)
+    return path
+
+
+@pytest.fixture
+def dice(visit, trained_file):
+    panel = visit("dice/")
+    panel.part("run-file").set_input_files(trained_file)
+    return panel.until("done")
+
+
+def test_clockwork_learns_by_position(visit):
+    panel = visit("clockwork/")
+    expect(panel.part("round")).to_contain_text("Pietro chiama Paolo")
+    assert panel.bars("stream", "guess")["Paolo"] < 0.5
+    assert panel.train().metric("val_loss") < 0.002
+    expect(panel.root.locator("[data-level]")).to_have_count(3)
+
+    logits = list(panel.bars("stream", "logits").values())
+    assert len(logits) == 5
+    assert logits[-1] > logits[0] + 5
+    expect(panel.figure("stream").locator("[data-stage]")).to_have_count(5)
+    assert panel.bars("stream", "guess")["Paolo"] > 0.99
+    assert panel.bars("stream", "cosines")["Paolo"] > 0.9
+    assert np.argmax(panel.cells("swap"), axis=1).tolist() == [1] * 5
+    assert "answers Paolo whoever is calling" in panel.verdict("swap")
+
+
+def test_the_picked_dice_run_reaches_the_floor_and_its_rankings_disagree(visit):
+    panel = visit("dice/").shows("parameters", 100544)
+    assert "does not play the game well enough" in panel.verdict("ablation")
+    panel.press("Set it up: A picked run where they disagree").until("done").shows("rule_accuracy", 1)
+    assert panel.metric("floor") == pytest.approx(11 * np.log(9) / 48)
+    assert panel.metric("val_loss") <= 0.514
+    assert panel.metric("perplexity") == pytest.approx(np.exp(panel.metric("val_loss")))
+    for figure, series in (("loss", "val_loss"), ("gap", "kl_gap"), ("gradient", "gradient_norm")):
+        curve = panel.curve(figure, series)
+        assert curve[-1][1] > curve[0][1]
+
+    assert "the rankings disagree" in panel.verdict("ablation")
+    looks, missed = (
+        panel.values("ablation", f'[data-column="{column}"]', "bar")
+        for column in ("attention", "caller_probability")
+    )
+    assert max(looks, key=looks.get) != max(missed, key=missed.get)
+
+
+def test_the_formulas_and_the_corpus(visit):
+    panel = visit("dice/").press("Run the formulas")
+    expect(panel.figure("formulas")).to_contain_text("identical to the corpus, byte for byte")
+    corpus = panel.figure("corpus")
+    corpus.get_by_role("region").evaluate("box => box.scrollTo(0, box.scrollHeight)")
+    run = untaught.Run("dice")
+    expect(corpus).to_contain_text(f"10,000  {run.world.write(run.experiment.corpus[-1:])}")
+
+
+def test_a_click_on_the_walk_points_every_instrument(dice, trained_file):
+    assert np.argmin(dice.cells("swap"), axis=1).tolist() == list(range(10))
+    dice.figure("walk").locator('[data-position="12"]').click()
+    run = untaught.load(trained_file)
+    tokens = run.experiment.example[:13]
+    name = run.world.vocabulary.words[tokens[-2]]
+    assert f"the top guess is “{name}”" in dice.verdict("walk")
+    assert dice.bars("lens", "guess")[name] > 0.9
+    assert dice.cells("lens")[tokens[-2]][-1] > 0.9
+
+    pattern = run.model.run_with_cache(tokens)[1]["blocks.1.attn.hook_pattern"]
+    lanes = dice.figure("heads").locator("[data-lane]")
+    expect(lanes).to_have_count(8)
+    drawn = lanes.nth(6).locator(".arc").evaluate_all("all => all.map(arc => +arc.dataset.value)")
+    assert drawn == pytest.approx(pattern[0, 2, -1], abs=1e-4)
+
+
+def test_the_weight_sheet(dice):
+    sheet, weights = dice.figure("sheet"), dice.saved_run().model.weights
+    sheet.get_by_role("button", name="Zero an inert head").click()
+    name, unharmed = next(iter(dice.bars("sheet", "guess").items()))
+    assert unharmed > 0.9
+    dice.press("Undo")
+    dice.figure("sheet").get_by_role("button", name="Zero the copy head").click()
+    assert dice.bars("sheet", "guess").get(name, 0) < unharmed
+    dice.press("Reset")
+
+    sheet.get_by_label("Matrix").first.select_option("blocks.1.attn.W_V")
+    dice.figure("sheet").get_by_label("Select a head").select_option("head 2")
+    dice.set("Factor", 3).press("Scale by")
+    sheet.get_by_role("application").press("ArrowDown")
+    dice.set("Value", 0.5).press("Set to")
+    weights["blocks.1.attn.W_V"][2] *= 3
+    weights["blocks.1.attn.W_V"][2, 1, 0] = 0.5
+    for key, edited in dice.saved_run().model.weights.items():
+        np.testing.assert_array_equal(edited, weights[key], key)
+
+
+def test_a_run_that_overflows_stops_and_offers_the_last_good_weights(visit):
+    panel = visit("clockwork/#v=1&step=20&events=10:W_E:0:10:0:64:set:1e38", "error")
+    expect(panel.part("status")).to_contain_text("An edit made some weights too large")
+    panel.press("Go back to the last good weights").until("paused").shows("examples", 10)
+    assert panel.set("Speed", "max").press("Resume").until("done").metric("val_loss") < 0.01
+
+
+def test_the_hunt(dice):
+    dice.press("Start the hunt").press("Cancel")
+    expect(dice.figure("hunt")).to_contain_text("Cancelled.")
+    dice.job("hunt")
+    expect(dice.figure("hunt").locator(".verdict")).to_contain_text("In this model the rule")
+    expect(dice.figure("subsets").locator('[data-part="mean"] circle')).to_have_count(256 + 2)  # and a legend
+    assert len(dice.bars("neurons", "top")) == 8
+    assert max(map(max, dice.cells("patching"))) > 0.2
+    assert sum(dice.bars("attribution").values()) < -1
+    expect(dice.figure("subspace").locator("tbody")).not_to_contain_text("–")
+
+    dice.press("Step")
+    expect(dice.figure("hunt")).to_contain_text("The weights have changed since.")
+
+
+def test_noise_past_a_tenth_turns_the_top_guess(visit):
+    panel = visit("noisy-dice/").set("Noise", 0.25).until("ready").train()
+    assert panel.metric("self_call_rate") > 0.95
+    assert panel.metric("rule_accuracy") < 0.15
+    assert panel.metric("val_loss") - panel.metric("floor") < 0.015
+    expect(panel.figure("odds").locator('[data-level="true"]')).to_have_count(1)
+
+    panel.press("Sweep the noise")
+    sweep = panel.figure("sweep")
+    expect(sweep.locator('[data-series="self_call_rate"] circle').first).to_be_visible()
+    panel.press("Cancel")
+    expect(sweep.locator('[data-part="chart"] svg')).to_have_accessible_name(re.compile("from [01]% to"))

@@ -1,0 +1,61 @@
+import re
+
+from playwright.sync_api import expect
+
+from support.documents import examples
+from support.panel import PATIENCE_MS
+
+
+def open_cells(new_page, host):
+    page = new_page()
+    page.goto(f"{host.site}python/")
+    expect(page.locator('[data-cell="loading"]')).to_have_count(0)
+    return page.locator("[data-cell]").all()
+
+
+def start(cell, code=None):
+    if code:
+        cell.get_by_role("textbox").fill(code)
+    cell.get_by_role("button", name="Run", exact=True).click()
+    return cell.locator('[data-part="output"]')
+
+
+def run(cell, code=None, ends="done"):
+    output = start(cell, code)
+    expect(cell).to_have_attribute("data-cell", re.compile("done|failed"), timeout=PATIENCE_MS)
+    assert cell.get_attribute("data-cell") == ends, output.inner_text()
+    return output
+
+
+def test_every_cell_runs(new_page, host):
+    train, cache, hook, world, plot = map(run, open_cells(new_page, host))
+    expect(train).to_contain_text(re.compile(r"loss 0\.5[01]\d\d, floor 0\.5035"))
+    expect(cache).to_contain_text("L1H3 gives")
+    expect(hook).to_contain_text("without L1H3: p(4) =")
+    expect(world).to_contain_text("floor 0.1444")
+    for output in (train, world, plot):
+        assert output.get_by_role("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
+
+
+def test_errors_are_text_and_a_loop_can_be_stopped(new_page, host):
+    cell = open_cells(new_page, host)[0]
+    output = run(cell, "raise ValueError('<img src=x>')", ends="failed")
+    expect(output).to_contain_text("ValueError: <img src=x>")
+    expect(output.locator("img")).to_have_count(0)
+    whole = "import numpy.fft, untaught.nn.kernels as k; print('<b>', k._wasm is not None)"
+    expect(run(cell, whole)).to_have_text("<b> True")
+
+    expect(start(cell, "print('going'); any(iter(int, 1))")).to_contain_text("going")
+    cell.get_by_role("button", name="Stop").click()
+    expect(output).to_contain_text("Stopped.")
+    expect(run(cell, "6 * 7")).to_have_text("42")
+
+
+def test_the_documented_lines_work_in_a_bloggers_own_page(new_page, host, site):
+    snippet = next(html for html in examples("docs/embedding.md", "html") if 'type="py"' in html)
+    post = '<!doctype html><link rel="icon" href="data:,"><body>' + snippet
+    (site.parent / "post.html").write_text(post.replace("https://example.org/untaught/", host.site))
+    host.untyped = (".wasm", ".mjs")
+    page = new_page()
+    page.goto(f"{host.url}blog/post.html")
+    expect(page.get_by_text("Trap accuracy: 100%")).to_be_visible(timeout=PATIENCE_MS)

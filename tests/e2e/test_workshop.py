@@ -1,0 +1,84 @@
+import csv
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from support.panel import same_weights
+from untaught.worlds.presets import agreement_pairs
+
+SMALL = "workshop/#steps=150&width=32"
+
+
+def choose(panel, name, text):
+    panel.part("file").set_input_files({"name": name, "mimeType": "", "buffer": text.encode()})
+
+
+def test_a_painted_game_is_learned(visit):
+    panel = visit(SMALL)
+    expect(panel.part("time")).to_contain_text("about")
+    panel.root.get_by_label("Players").fill("Åsa, 美咲, <i>")
+    panel.page.keyboard.press("Tab")
+    expect(panel.part("problem").first).to_contain_text("“Åsa” has nobody to call")
+    for caller, callee in (("Åsa", "美咲"), ("美咲", "Åsa"), ("美咲", "<i>"), ("<i>", "Åsa")):
+        panel.press(f"{caller} calls {callee}: never")
+    expect(panel.part("summary")).to_contain_text("3 players")
+    panel.until("ready").train().shows("rule_accuracy", 1)
+
+    true = [[0, 1, 0], [0.5, 0, 0.5], [1, 0, 0]]
+    assert panel.cells("learned", "true") == true
+    np.testing.assert_allclose(panel.cells("learned", "learned"), true, atol=0.15)
+    assert panel.metric("val_loss") == pytest.approx(panel.metric("floor"), abs=0.05)
+    assert same_weights(visit(panel.copied("Copy link"), "done").saved_run(), panel.saved_run())
+
+
+def test_text_is_learned_continued_and_sampled(visit):
+    panel = visit(SMALL).press("Your text").press("Load an example")
+    expect(panel.part("summary")).to_contain_text("240 sentences to train on")
+    assert panel.until("ready").train().metric("val_loss") < panel.metric("baseline_loss")
+    assert "floor" not in panel.figure("loss").inner_text()
+
+    panel.page.get_by_label("The start of a sentence").fill("The old owl in the barn eats")
+    panel.press("Read it")
+    expect(panel.figure("heads").locator(".word").last).to_have_text("eats")
+    assert panel.bars("learned", "guess")["mice"] > 0.5
+    panel.press("Sample")
+    expect(panel.figure("learned").get_by_role("listitem")).to_contain_text(["the old owl in the barn"] * 3)
+
+
+def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
+    clean = agreement_pairs().replace("ordinary", "<script>").replace("trap", "=1+1")
+    messy = "\ufeffMy pairs\n\n" + clean.replace("good,bad", "Good,BAD").replace(",", ";")
+    panel = visit(SMALL)
+    host.requests.clear()
+    choose(panel, "pairs.csv", messy.replace("\n", "\r\n"))
+    expect(panel.part("summary")).to_contain_text("144 pairs held out")
+    assert panel.until("ready").train().metric("pair_accuracy") > panel.metric("baseline_pair_accuracy")
+    assert host.requests + host.posts == []
+
+    scores = panel.figure("scores")
+    expect(scores.locator("tbody th")).to_have_text(["<script>", "=1+1"])
+    expect(scores.locator('[data-series^="pair_accuracy:"]')).to_have_count(2)
+    picture = ElementTree.parse(panel.download(scores.locator("[data-save=svg]")))
+    assert "<script>" in [text.text for text in picture.findall(".//{*}text")]
+    header = next(csv.reader(panel.download("Curves as CSV").open()))
+    assert "pair_accuracy:=1+1" in header
+    assert not any(cell.startswith("=") for cell in header)
+
+
+def test_bad_or_big_data_is_named_and_loses_nothing(visit):
+    panel = visit(f"{SMALL}&step=5", "paused")
+    problem = panel.part("problem").first
+    choose(panel, "long.txt", "one\ntwo\n" + "word " * 500)
+    expect(problem).to_contain_text("Line 3 has 500 tokens")
+    choose(panel, "huge.txt", "a b c\n" * 3_000_000)
+    expect(problem).to_contain_text("larger than the limit")
+    panel.shows("examples", 40)
+
+    words = np.random.default_rng(0).integers(500, size=(3000, 6))
+    text = "".join(" ".join(f"w{word}" for word in line) + "\n" for line in words)
+    choose(panel, "many.txt", text)
+    panel.until("ready").press("Copy link")
+    expect(panel.part("shared")).to_contain_text("too big for a link. Save the run file")
+    assert panel.saved_run().data == text

@@ -1,0 +1,117 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from untaught.cli import main
+from untaught.publish import build, downloads, tools
+from untaught.training.demos import demo_names
+
+
+def files_in(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    (tmp_path / "cache").mkdir()
+    monkeypatch.setattr(tools, "cache", lambda: tmp_path / "cache")
+
+
+def refusal(capsys, out):
+    assert main(["build", "--out", str(out)]) == 2
+    return capsys.readouterr().err.splitlines()[-1]
+
+
+def test_every_page_has_a_preview_and_only_links_that_resolve(site):
+    expected = {"", "python", "glossary", *demo_names(), *(f"embed/{demo}" for demo in demo_names())}
+    assert {page.parent for page in site.rglob("index.html")} == {site / name for name in expected}
+    for page in site.rglob("index.html"):
+        html = page.read_text()
+        assert re.search(r'<title>.+</title>\s*<meta name="description" content=".{20,}"', html)
+        (picture,) = re.findall(r'og:image" content="([^"]+)"', html)
+        for link in [picture, *re.findall(r'<\w+ [^>]*?\b(?:href|src|srcset)="([^"]+)"', html)]:
+            path, _, anchor = link.partition("#")
+            target = page.parent / path
+            target = target / "index.html" if target.is_dir() else target
+            assert not path.startswith("/"), link
+            assert target.is_file(), link
+            assert not anchor or f'id="{anchor}"' in target.read_text(), link
+        assert "cdn.jsdelivr" not in html
+
+
+def test_asset_names_come_from_their_content(site):
+    for path in (site / "assets").iterdir():
+        assert re.search(r"-[0-9a-f]{12}$", path.stem)
+        assert path.is_dir() or path.stem.endswith(tools.digest(path.read_bytes()))
+
+
+def test_only_keeps_one_demo_and_what_the_builder_did_not_write(site, tmp_path, monkeypatch):
+    out = shutil.copytree(site, tmp_path / "site")
+    (out / "dice/notes.txt").write_text("mine")
+    monkeypatch.setattr(downloads, "call", lambda *_: pytest.fail("A second build went to the network."))
+    build.build_site(out, only="agreement")
+    left = files_in(out)
+    assert left["dice/notes.txt"] == b"mine"
+    pages = {name.removesuffix("index.html") for name in left if name.endswith(".html")}
+    assert pages == {"", "agreement/", "embed/agreement/", "glossary/"}
+    assert not [name for name in left if re.search("pyscript|pyodide|workshop|clockwork", name)]
+
+
+def test_a_folder_of_someone_elses_is_refused(tmp_path, capsys):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert "was not made by this builder" in refusal(capsys, tmp_path)
+    assert files_in(tmp_path) == {"thesis.txt": b"mine"}
+
+
+def test_missing_npm_is_named_and_the_last_site_stays(site, tmp_path, empty_cache, monkeypatch, capsys):
+    out = shutil.copytree(site, tmp_path / "site")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "npm was not found. Install Node.js" in refusal(capsys, out)
+    assert files_in(out) == files_in(site)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"), [("ECONNRESET", "Check the network"), ("EINTEGRITY", "wrong hash")]
+)
+def test_a_failed_download_is_named_and_not_cached(tmp_path, empty_cache, monkeypatch, capsys, code, message):
+    (tmp_path / "npm").write_text(f"#!/bin/sh\necho npm error code {code}\nexit 1\n")
+    (tmp_path / "npm").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert message in refusal(capsys, tmp_path / "site")
+    assert not list((tmp_path / "cache").glob("npm-*"))
+
+
+def test_a_wheel_with_the_wrong_hash_is_discarded(tmp_path, empty_cache, monkeypatch):
+    monkeypatch.setattr(downloads, "call", lambda _, __, folder: (folder / "numpy.whl").write_text("other"))
+    with pytest.raises(ValueError, match="wrong hash"):
+        downloads.numpy_wheel()
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_serve_previews_an_offline_site_on_loopback(tmp_path):
+    command = [sys.executable, "-m", "untaught", "build", "--only", "clockwork", "--serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(line.split()[1] for line in server.stdout if line.startswith("Open "))
+            assert address.startswith("http://127.0.0.1:")
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            assert b'"cdn":null' in direct.open(f"{address}clockwork/").read()
+        finally:
+            server.terminate()
+
+
+def test_lock_files_name_no_registry():
+    root = Path(__file__).parents[2]
+    for folder in (".", "site", "tests/bench"):
+        packages = json.loads((root / folder / "package-lock.json").read_bytes())["packages"]
+        assert all(
+            "resolved" not in entry and (not name or "integrity" in entry) for name, entry in packages.items()
+        )

@@ -1,0 +1,47 @@
+import json
+import re
+import shlex
+
+import untaught
+from support.documents import ROOT, examples
+from untaught import probes
+from untaught.cli import main
+from untaught.ledger import report
+from untaught.ledger.claims import CLAIMS
+from untaught.training.demos import demo_names, find_demo
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_the_command_line_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(examples("docs/command-line.md", "sh")).splitlines():
+        assert main(shlex.split(line)[1:]) == 0
+    assert untaught.load("clockwork-run.npz").settings["seed"] == 3
+
+
+def test_every_public_name_and_setting_is_documented():
+    for name in (*untaught.__all__, *probes.__all__):
+        assert re.search(rf"[`.]{name}[(`]", read("docs/python.md")), name
+    for demo in map(find_demo, demo_names()):
+        for setting in demo.own_settings:
+            assert f"| {demo.name} | `{setting.name}` |" in read("docs/command-line.md")
+
+
+def test_the_results_page_is_made_from_the_stored_ledger_of_these_claims():
+    ledger = json.loads(read("site/results.json"))
+    assert read("docs/results.md") == report.markdown(ledger)
+    claims = {claim.key: claim.text for section in CLAIMS.values() for claim in section}
+    assert {key: entry["claim"] for key, entry in ledger.items()} == claims
+    assert min(entry["runs"] for entry in ledger.values()) >= 10
+
+
+def test_links_between_documents_resolve():
+    for document in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\((?!term:)([^)#]*)#?([^)]*)\)", read(document)):
+            target = document.parent / path if path else document
+            assert target.exists(), (document, path)
+            if anchor:
+                assert f"# {anchor.replace('-', ' ')}\n" in read(target).lower(), (document, anchor)

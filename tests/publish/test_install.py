@@ -1,0 +1,50 @@
+"""Installed outside the checkout. The dependencies are borrowed from this environment, to need no network."""
+
+import json
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from support.documents import examples
+from support.project import copy_project
+
+ALONE = ["--no-deps", "--no-index", "--no-build-isolation", "--quiet"]
+
+
+def call(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def wheel(project):
+    call(sys.executable, "-m", "pip", "wheel", *ALONE, ".", cwd=project)
+    return next(project.glob("*.whl"))
+
+
+def git_url(project):
+    call("git", "init", cwd=project)
+    call("git", "add", ".", cwd=project)
+    call(
+        "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "All", cwd=project
+    )
+    return f"git+{project.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_an_installed_copy_builds_trains_and_runs_the_documented_api(tmp_path, package):
+    home = tmp_path / "home"
+    venv.create(home, symlinks=True)
+    (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    python, untaught = home / "bin/python", home / "bin/untaught"
+    source = package(copy_project(tmp_path / "project"))
+    call(python, "-m", "pip", "install", "--ignore-installed", *ALONE, source, cwd=home)
+    assert call(python, "-c", "import untaught; print(untaught.__file__)", cwd=home).startswith(str(home))
+
+    call(untaught, "build", "--offline", cwd=home)
+    assert (home / "dist/embed/dice/index.html").is_file()
+    assert json.loads(call(untaught, "train", "agreement", "--json", cwd=home))["trap_accuracy"] == 1
+    assert "caller_logit" in call(python, "-c", "\n".join(examples("docs/python.md", "python")), cwd=home)

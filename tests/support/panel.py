@@ -1,0 +1,114 @@
+"""A panel, worked as a reader would work it."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import untaught
+
+PATIENCE_MS = 180_000
+expect.set_options(timeout=60_000)
+
+
+class Panel:
+    def __init__(self, page, frame=None):
+        self.page, self.frame = page, frame or page
+        self.root = self.frame.locator("[data-demo]")
+
+    def until(self, state):
+        """Wait for a state, with no command still on its way to Python."""
+        self.frame.locator(f'[data-demo][data-state="{state}"]:not([data-waiting])').wait_for(
+            timeout=PATIENCE_MS
+        )
+        return self
+
+    def until_drawn(self):
+        self.root.locator(".chart svg").first.wait_for()
+        return self
+
+    def press(self, name):
+        self.frame.get_by_role("button", name=name, exact=True).click()
+        return self
+
+    def set(self, label, value):
+        control = self.frame.get_by_label(label, exact=True)
+        if control.evaluate("control => control.tagName") == "SELECT":
+            control.select_option(str(value))
+        else:
+            control.fill(str(value))
+        return self
+
+    def train(self):
+        return self.set("Speed", "max").press("Begin").until("done")
+
+    def readout(self, name):
+        return self.root.locator(f'[data-metric="{name}"]')
+
+    def metric(self, name):
+        return float(self.readout(name).get_attribute("data-value"))
+
+    def shows(self, name, value):
+        expect(self.readout(name)).to_have_attribute("data-value", str(value))
+        return self
+
+    def part(self, name):
+        return self.root.locator(f'[data-part="{name}"]')
+
+    def figure(self, name):
+        """Scrolled into view, and up to date."""
+        figure = self.frame.locator(f'[data-figure="{name}"]')
+        figure.scroll_into_view_if_needed()
+        figure.evaluate("() => new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))")
+        if self.root.get_attribute("data-state") != "loading":
+            expect(self.root).not_to_have_attribute("data-waiting", "")
+        expect(figure).not_to_have_attribute("aria-busy", "true")
+        return figure
+
+    def verdict(self, figure):
+        return self.figure(figure).locator('[data-part="verdict"]').inner_text()
+
+    def values(self, figure, selector, key):
+        """The numbers that a figure's marks carry, by the mark's `data-<key>`."""
+        marks = self.figure(figure).locator(f"{selector} [data-{key}]")
+        pairs = marks.evaluate_all("(all, key) => all.map(m => [m.dataset[key], +m.dataset.value])", key)
+        return dict(pairs)
+
+    def bars(self, figure, part="chart"):
+        return self.values(figure, f'[data-part="{part}"]', "bar")
+
+    def cells(self, figure, part="chart"):
+        found = self.values(figure, f'[data-part="{part}"]', "cell")
+        rows = {}
+        for place, value in found.items():
+            rows.setdefault(place.split(",")[0], []).append(value)
+        return list(rows.values())
+
+    def curve(self, figure, series):
+        """The points of a drawn line, in pixels."""
+        path = self.figure(figure).locator(f'[data-series="{series}"] path').get_attribute("d")
+        return [tuple(map(float, point.split(","))) for point in path.strip("MZ").split("L")]
+
+    def job(self, figure):
+        """Start a figure's long job and wait for its end."""
+        self.figure(figure).locator('[data-part="job"]').click()
+        status = self.frame.locator(f'[data-figure="{figure}"] [data-part="job-status"]')
+        expect(status).to_contain_text("Done", timeout=PATIENCE_MS)
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            (self.frame.get_by_role("button", name=button) if isinstance(button, str) else button).click()
+        return Path(started.value.path())
+
+    def saved_run(self):
+        return untaught.load(self.download("Save run"))
+
+    def copied(self, button):
+        self.press(button)
+        expect(self.root).not_to_have_attribute("data-waiting", "")
+        expect(self.part("snippet")).to_be_visible()
+        return self.part("snippet").input_value()
+
+
+def same_weights(one, other):
+    mine, theirs = one.model.weights, other.model.weights
+    return mine.keys() == theirs.keys() and all(mine[n].tobytes() == theirs[n].tobytes() for n in mine)
