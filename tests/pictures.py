@@ -11,24 +11,29 @@ from tests.support.panel import Panel
 from untaught.publish.build import build_site
 from untaught.publish.places import SITE
 
-WIDTH, HEIGHT, SCALE = 800, 420, 1.5
+SIZE = {"width": 1200, "height": 630}
 SHOTS = {
     "agreement": ("#step=300", ".panel > .columns"),
     "clockwork": ("#step=300", "[data-figure=stream] .columns"),
     "dice": ("#step=400", "[data-figure=sheet] .columns"),
     "noisy-dice": ("#noise=0.25&step=400", ".panel > .columns"),
-    "workshop": ("#step=400", ".world"),
-    "python": ("", "[data-cell] >> nth=3"),
+    "workshop": ("#step=400", ".world > .columns"),
+    "python": ("", ".py-editor-input >> nth=3"),
 }
-CLEAN = ".save, .remote { visibility: hidden } .toolbar { display: none }"
+ALONE = """:root { background: var(--card); overflow: hidden } body { visibility: hidden }
+.save, .typing, .hint { display: none !important }
+.pictured { visibility: visible; position: fixed; left: 50%; top: 50%; width: 800px; translate: -50% -50% }"""
+FIT = "element => element.style.scale = Math.min(1140 / element.offsetWidth, 580 / element.offsetHeight)"
 
 
 def take(page, name, target):
-    page.locator(target).evaluate("element => scrollBy(0, element.getBoundingClientRect().top - 14)")
-    page.wait_for_timeout(1000)
+    page.add_style_tag(content=ALONE)
+    page.locator(target).evaluate("element => element.classList.add('pictured')")
+    page.wait_for_timeout(2000)
+    page.locator(target).evaluate(FIT)
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        page.screenshot(path=SITE / f"pictures/{name}-{theme}.png", style=CLEAN)
+        page.screenshot(path=SITE / f"pictures/{name}-{theme}.png")
 
 
 def main():
@@ -36,8 +41,7 @@ def main():
         build_site(Path(folder), offline=True)
         browser = playwright.chromium.launch(**LAUNCH)
         for name, (link, target) in SHOTS.items():
-            size = {"width": WIDTH, "height": HEIGHT}
-            page = browser.new_page(viewport=size, device_scale_factor=SCALE, reduced_motion="reduce")
+            page = browser.new_page(viewport=SIZE)
             page.goto(f"{host.url}{name}/{link}")
             if link:
                 Panel(page).until("done")

@@ -21,6 +21,8 @@ _PREFACE = """\
 Every claim of the two essays, *Nobody Taught It Grammar* and *Clockwork and dice: a language model where we
 know every rule*, measured again on seeds 1, 2, 3 and so on. Rows marked "not published" or "in theory" are
 our own questions. A claim *holds* if nine runs in ten bear it out, and *fails* if at most one in ten does.
+Our recipes are not the essays' own, so a failure shows that a finding does not carry over, not that it was
+misreported.
 
 The runs are native, in float32. A browser or another processor rounds differently, and training magnifies
 that, so a seed reaches much the same scores there but may share the work among its heads in another way.
