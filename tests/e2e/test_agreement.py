@@ -103,6 +103,12 @@ def test_an_early_begin_is_honoured(new_page, host):
     panel.until("done").shows("trap_accuracy", 1)
 
 
+def test_begin_wakes_a_panel_with_nothing_left_to_draw(visit):
+    panel = visit("embed/agreement/#speed=max")
+    expect(panel.page.locator('[aria-busy="true"]')).to_have_count(0)
+    panel.press("Begin").until("done").shows("examples", 4800)
+
+
 def test_the_opener_and_the_cards(visit):
     panel = visit("agreement/")
     for verb in ("is", "are", "are", "is"):

@@ -4,6 +4,8 @@ import { find, findAll, make, part, say } from "../shell/dom.js";
 import { Interpreter } from "./interpreter.js";
 
 const STOPPED = "Stopped. Python has forgotten everything; the next run starts it again.";
+// The editor's own orange is too pale to read. The class name is generated, and fixed by the pinned PyScript.
+const DARKER_F_STRINGS = ".cm-line .ͼf { color: #a33000 }";
 
 const cells = findAll(document, "[data-cell]");
 /** @type {Interpreter | undefined} */
@@ -87,6 +89,7 @@ function wire(cell) {
   find(editor, ".cm-content").ariaLabel = `Python code, cell ${cells.indexOf(cell) + 1}`;
   find(editor, ".cm-scroller").tabIndex = 0;
   find(cell, ".py-editor-input").removeAttribute("aria-label");
+  editor.append(make("style", {}, DARKER_F_STRINGS));
   editor.activeElement?.blur();
   part(cell, "listing").remove();
   part(cell, "run").onclick = () => run(cell);

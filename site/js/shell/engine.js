@@ -36,6 +36,7 @@ export class Engine {
   #pace = new Pace();
   #intent = 0; // counts the reader's starts, so that the end of an old run cannot stop a new one
   #looping = false;
+  #pending = false;
   #drawing = 0;
   #wake = () => {};
 
@@ -131,10 +132,15 @@ export class Engine {
   }
 
   async #loop() {
+    this.#pending = true;
     if (this.#looping) return;
     this.#looping = true;
     try {
-      while (this.python && (await this.#turn()));
+      while (this.python && this.#pending) {
+        this.#pending = false;
+        // A change can arrive after a turn has found nothing to do, so its answer must not clear the flag.
+        if (await this.#turn()) this.#pending = true;
+      }
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
     } finally {
