@@ -81,7 +81,7 @@ def read(content: bytes) -> Stored:
 
 def _header(archive: Any) -> dict[str, Any]:
     try:
-        header = json.loads(archive["header"].tobytes())
+        header = json.loads(archive["header"].tobytes().decode())
     except (KeyError, ValueError):
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:

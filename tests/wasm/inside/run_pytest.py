@@ -7,7 +7,6 @@ import builtins
 import os
 import sys
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -50,9 +49,6 @@ def main():
     sys.dont_write_bytecode = True
     sys.meta_path.append(SpareFinder)
     sys.path.append("/tests")
-    real = SpareFinder.find_spec("asyncio")  # in place of the stand-in, which only lets Pyodide start
-    sys.modules["asyncio"] = module_from_spec(real)
-    real.loader.exec_module(sys.modules["asyncio"])
     builtins.__import__ = guarded_import
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 

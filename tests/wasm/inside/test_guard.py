@@ -12,7 +12,6 @@ def as_product(source):
     "source",
     [
         "import difflib",
-        "import asyncio",
         "from importlib import metadata",
         "import importlib.metadata",
         "np.polynomial",
