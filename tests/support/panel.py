@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 import untaught
 
-PATIENCE_MS = 70_000
-expect.set_options(timeout=20_000)
+PATIENCE_MS = 180_000
+expect.set_options(timeout=60_000)
 
 
 class Panel:

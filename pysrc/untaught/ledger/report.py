@@ -112,10 +112,6 @@ class Quotes:
         entry = self.ledger[key]
         return "{} to {}".format(*(_number(value, entry["style"]) for value in entry["median_low_high"][1:]))
 
-    def first_seed(self, *keys: str) -> int | None:
-        """The lowest seed in which all of these claims hold."""
-        return min(set.intersection(*(set(self.ledger[key]["holds_in_seeds"]) for key in keys)), default=None)
-
 
 if __name__ == "__main__":
     print(markdown(json.loads(Path(sys.argv[1]).read_bytes())), end="")
