@@ -12,7 +12,10 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
  * @param {Element} element
  */
 function surroundingTheme(element) {
-  const pixel = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  const canvas = document.createElement("canvas");
+  const pixel = /** @type {CanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true })
+  );
   const measure = (/** @type {string} */ colour) => {
     pixel.clearRect(0, 0, 1, 1);
     pixel.fillStyle = colour;
