@@ -2,7 +2,7 @@
 
 const ROOT = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 const NOT_SETTINGS =
-  /^(demo|id|class|style|title|lang|dir|role|slot|hidden|tabindex|theme|aria-.*|data-.*|on.*)$/;
+  /^(demo|id|name|class|style|height|loading|title|lang|dir|role|slot|hidden|tabindex|theme|aria-.*|data-.*|on.*)$/;
 const FIRST_HEIGHT = 680;
 const MOST_HEIGHT = 40_000;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

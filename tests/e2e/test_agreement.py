@@ -138,6 +138,10 @@ def test_many_seeds_leave_the_readers_run_alone(visit):
     expect(panel.figure("map")).to_contain_text("Cancelled.")
     assert same_weights(panel.saved_run(), before)
 
+    panel.set("Trap rate", 0)
+    expect(panel.figure("seeds")).to_contain_text("These runs used trap 50%.")
+    expect(panel.figure("map")).not_to_contain_text("These runs used")
+
 
 def test_the_seams(visit):
     panel = visit("agreement/#step=300", "done")

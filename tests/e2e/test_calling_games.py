@@ -88,10 +88,12 @@ def test_the_weight_sheet(dice):
     sheet.get_by_role("button", name="Zero an inert head").click()
     name, unharmed = next(iter(dice.bars("sheet", "guess").items()))
     assert unharmed > 0.9
-    dice.press("Undo")
+    labels = sheet.locator("[data-suggested]").all_inner_texts()
     dice.figure("sheet").get_by_role("button", name="Zero the copy head").click()
     assert dice.bars("sheet", "guess").get(name, 0) < unharmed
-    dice.press("Reset")
+    assert sheet.locator("[data-suggested]").all_inner_texts() == labels
+    dice.press("Undo").press("Zero").press("Zero").press("Reset")
+    expect(sheet.get_by_role("button", name="Undo")).to_be_disabled()
 
     sheet.get_by_label("Matrix").first.select_option("blocks.1.attn.W_V")
     dice.figure("sheet").get_by_label("Select a head").select_option("head 2")

@@ -46,6 +46,8 @@ def test_a_failed_download_can_be_retried(visit, host, name, answer):
     host.intercept = lambda handler: name in handler.path and (answer(handler) or True)
     panel = visit("agreement/#seed=4", "error", expected=["Failed to load resource"])
     expect(panel.part("status")).to_contain_text("Python could not be downloaded")
+    panel.press("Read it")
+    expect(panel.part("problem")).to_contain_text("Python is not running")
     host.intercept = None
     panel.press("Retry").until("ready").shows("seed", 4)
 
@@ -76,7 +78,24 @@ def test_a_dead_worker_is_noticed_and_replaced(new_page, host):
     panel.press("Step")
     page.clock.fast_forward(21_000)
     expect(panel.until("error").part("status")).to_contain_text("Python stopped answering.")
+    host.intercept = lambda handler: "numpy-" in handler.path and (garble(handler) or True)
+    panel.press("Retry")
+    expect(panel.part("status")).to_contain_text("could not be downloaded")
+    host.intercept = None
     panel.press("Retry").until("ready").shows("parameters", 4692).press("Step").shows("examples", 16)
+
+
+def test_a_link_still_replays_if_something_is_pressed_while_python_loads(new_page, host):
+    page, held = new_page(), []
+    page.route("**/interpreter-*.bin", held.append)
+    page.goto(f"{host.site}agreement/#Step=40")
+    panel = Panel(page).until_drawn().press("Read it")
+    page.get_by_role("link", name="Go to the experiment").click()
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    panel.until("paused").shows("examples", 640)
+    assert page.url.endswith("#Step=40")
 
 
 def test_no_webassembly(new_page, host):

@@ -74,6 +74,9 @@ def test_bad_or_big_data_is_named_and_loses_nothing(visit):
     expect(problem).to_contain_text("Line 3 has 500 tokens")
     choose(panel, "huge.txt", "a b c\n" * 3_000_000)
     expect(problem).to_contain_text("larger than the limit")
+    panel.press("Your minimal pairs").part("pasted").fill("".join(f"a {n} is,a {n} are\n" for n in range(9)))
+    panel.press("Use this")
+    expect(problem).to_contain_text("no header with columns")
     panel.shows("examples", 40)
 
     words = np.random.default_rng(0).integers(500, size=(3000, 6))

@@ -48,7 +48,8 @@ def test_the_planted_neurons_come_top_and_random_ones_do_nothing(found):
 def test_the_summary_names_the_planted_circuit(found):
     verdict, *details = found["summary"]
     assert found["pinned"]
-    assert "It needs L0H0; it also needs 4 of the 384 neurons; it also needs 3 directions" in verdict
+    assert "It needs L0H0; it also needs 4 of the 384 neurons." in verdict
+    assert details[-1].startswith("Flattening the caller’s 3 directions")
     assert any("patching L0H0 at “chiama” moves the most: 100%" in line for line in details)
     assert any("comes from feed-forward 1: −4.00, of −4.00 in all" in line for line in details)
 
@@ -56,9 +57,10 @@ def test_the_summary_names_the_planted_circuit(found):
 def test_what_fresh_rounds_do_not_confirm_is_not_claimed(found):
     doubted = copy.deepcopy(found)
     heads = [smallest["clean"][0] for smallest in doubted["smallest"].values()]
-    for result in (*heads, *doubted["neurons"]["curve"], *doubted["subspaces"]):
+    for result in (*heads, *doubted["neurons"]["curve"]):
         result["clean"] = False
     summary = findings.summarise(doubted)
+    assert any(site["clean"] for site in doubted["subspaces"])  # which alone is no find
     assert not summary["pinned"]
     assert "not confirmed" in summary["summary"][1]
 

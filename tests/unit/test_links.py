@@ -49,7 +49,7 @@ def test_a_link_replays_to_the_same_bits(make):
 def test_a_link_can_be_written_by_hand():
     opened = open_link(AGREEMENT, "#seed=7&Trap=15%&heads=4&speed=max")
     assert opened.run.settings == AGREEMENT.complete({"seed": 7, "trap": 0.15, "heads": 4})
-    assert (opened.step, opened.speed, opened.problems) == (0, "max", [])
+    assert (opened.step, opened.problems) == (0, [])
 
 
 def test_a_place_in_the_article_is_not_a_bad_setting():

@@ -36,6 +36,15 @@ def test_names_and_shapes_follow_transformer_lens(run, tokens):
     assert cache["blocks.1.hook_resid_post"].shape == (2, 48, 64)
 
 
+def test_a_blocks_weights_are_attributes_too():
+    model = Run("clockwork").model
+    assert model.blocks[1].attn.W_O is model.weights["blocks.1.attn.W_O"]
+    assert (model.W_Q.shape, model.W_in.shape) == ((2, 4, 64, 16), (2, 64, 256))
+    np.testing.assert_array_equal(model.W_out[1], model.blocks[1].mlp.W_out)
+    with pytest.raises(ValueError, match="read-only"):
+        model.W_O[0] = 0
+
+
 def test_no_position_sees_the_future(run, tokens):
     before = run.model(tokens)
     for position in range(tokens.shape[1]):

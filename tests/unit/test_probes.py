@@ -19,9 +19,10 @@ from unit.circuits import (
 from untaught import CallingGame, Run, UntaughtError, probes
 from untaught.probes.ablation import guess_without_each_head
 from untaught.probes.lens import final_cosines
-from untaught.probes.prompts import continue_text, swap_caller
 from untaught.probes.rankings import compare_rankings
+from untaught.probes.sampling import continue_text
 from untaught.probes.subspace import orthonormal
+from untaught.probes.swapping import swap_caller
 from untaught.worlds.agreement import ARE, FIRST_NOUN, IS, is_plural
 
 MODEL = separate_circuit()

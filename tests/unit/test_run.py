@@ -113,6 +113,14 @@ def test_undo_takes_back_one_edit_at_a_time():
     assert fingerprint(run.train(2)) == fingerprint(tiny_run().train(7))
 
 
+def test_an_edit_to_a_finished_run_is_scored_on_the_same_examples():
+    text = "".join(f"the {a} sees the {b}\n" for a in range(50) for b in range(50))
+    run = Run("workshop", data=text, steps=50, width=16, layers=1).train()
+    before = run.metrics()
+    run.edit("W_E", "scale", 1.000001, (3, 4), (0, 1))
+    assert run.metrics() == pytest.approx(before, abs=1e-4)
+
+
 def test_training_makes_an_edit_permanent():
     run = tiny_run()
     run.edit(OUTPUT, "set", 0)

@@ -8,9 +8,7 @@ import numpy as np
 
 from untaught.basics import Job, Json
 from untaught.nn.transformer import Transformer
-from untaught.probes.ablation import head_name
 from untaught.probes.hunt import hunt_in_steps
-from untaught.probes.patching import POSITIONS
 from untaught.training.run import Run
 from untaught.training.settings import Settings
 
@@ -37,13 +35,14 @@ def _later_seed(settings: Settings, offset: int) -> Settings:
 
 def seeds(settings: Settings) -> Job:
     runs: list[Json] = []
-    found: Json = {"runs": runs, "settings": settings}
+    found: Json = {"runs": runs}
     for done in range(SEEDS):
         run = yield from _trained("agreement", _later_seed(settings, done), done, SEEDS, found)
         curves = {
             name: [record[name] for record in run.history] for name in ("examples", *run.experiment.curves)
         }
         runs.append({"seed": run.settings["seed"], "click": run.metrics()["click"], **curves})
+        found["medians"] = {name: np.median([each[name] for each in runs], axis=0) for name in curves}
         clicks = [each["click"] for each in runs if each["click"] is not None]
         spread = (
             f", between {min(clicks):,} and {max(clicks):,} sentences (median {np.median(clicks):,.0f})"
@@ -87,23 +86,6 @@ def noise_sweep(settings: Settings) -> Job:
             [*found["points"], {"noise": noise, **run.metrics()}], key=lambda point: point["noise"]
         )
     yield 1, found
-
-
-def blank_hunt(run: Run) -> Json:
-    """The hunt's tables with their headings and no findings."""
-    config = cast(Transformer, run.model).cfg
-    patched, writers, sites = [], ["embedding and bias"], []
-    for layer in range(config.n_layers):
-        parts = [*(head_name((layer, head)) for head in range(config.n_heads)), f"feed-forward {layer}"]
-        patched += [f"stream into {layer}", *parts]
-        writers += parts
-        sites += [{"site": f"after {block} {layer}"} for block in ("attention", "feed-forward")]
-    return {
-        "positions": POSITIONS,
-        "patching": {name: [None] * len(POSITIONS) for name in patched},
-        "attribution": dict.fromkeys(writers),
-        "subspaces": sites,
-    }
 
 
 def hunt(run: Run) -> Job:

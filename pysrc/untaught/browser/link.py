@@ -26,7 +26,6 @@ _USE_THE_FILE = "Save the run file and share that instead."
 class Opened:
     run: Run
     step: int
-    speed: str | None
     problems: list[str] = field(default_factory=list)
 
 
@@ -61,11 +60,11 @@ def open_link(demo: Demo, link: str) -> Opened:
     for name, value in fields.items():
         with _noting(problems):
             settings[name] = (SPEED if name == SPEED.name else demo.setting(name)).parse(value)
-    speed = settings.pop(SPEED.name, None)
+    settings.pop(SPEED.name, None)  # the page applies it
     run = None
     with _noting(problems):
         run = Run(demo.name, data=_unpack(packed) if packed else "", **settings)
-    opened = Opened(run or Run(demo.name, **settings), 0, speed, problems)
+    opened = Opened(run or Run(demo.name, **settings), 0, problems)
     with _noting(problems):
         opened.step = Setting("step", "Step", 0, 0, last_step(demo, opened.run)).parse(step)
     opened.run.plan(_read_events(events, opened))

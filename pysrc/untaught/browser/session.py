@@ -12,7 +12,7 @@ from untaught.training.events import Change
 from untaught.training.run import Run
 from untaught.training.settings import Settings
 from untaught.worlds.presets import PRESETS
-from untaught.worlds.reading import decode
+from untaught.worlds.reading import NO_HEADER, decode
 
 # About a minute and a half of arithmetic. A link that asks for more waits for the reader to press Begin.
 MOST_UNASKED_OPERATIONS = 3e12
@@ -43,23 +43,18 @@ class Session:
     def open(self, link: str) -> Json:
         opened = open_link(self.demo, link)
         self._use(opened.run, opened.step)
-        operations = (
-            6
-            * self.run.model.parameters
-            * self.run.experiment.batch(0, self.run.settings)[0].size
-            * opened.step
-        )
-        return {
-            "problems": opened.problems,
-            "speed": opened.speed,
-            "long": operations > MOST_UNASKED_OPERATIONS,
-        }
+        most_tokens = opened.step * self.run.experiment.batch_size * self.run.model.cfg.n_ctx
+        operations = 6 * self.run.model.parameters * most_tokens
+        return {"problems": opened.problems, "long": operations > MOST_UNASKED_OPERATIONS}
 
     def restart(self, settings: Settings) -> None:
         self._use(Run(self.demo.name, data=self.run.data, **self.run.current_settings | settings))
 
-    def use_data(self, content: str, name: str) -> None:
-        self._use(Run(self.demo.name, data=decode(base64.b64decode(content), name), **self.run.settings))
+    def use_data(self, content: str, name: str, as_pairs: bool = False) -> None:
+        run = Run(self.demo.name, data=decode(base64.b64decode(content), name), **self.run.settings)
+        if as_pairs and not getattr(run.world, "pairs", None):
+            raise UntaughtError(f"{NO_HEADER} Add one, or paste plain sentences under “Your text”.")
+        self._use(run)
 
     def use_preset(self, name: str) -> None:
         self._use(Run(self.demo.name, data=PRESETS[name](), **self.run.settings))
@@ -143,7 +138,9 @@ class Session:
     def metrics(self) -> dict[str, Any]:
         """While training, the last regular measurement; at rest, one of the very weights on show."""
         if self._metrics[:2] != (self.revision, self.training):
-            self._metrics = (self.revision, self.training, self.run.metrics(fresh=not self.training))
+            # A small sample, so that an edit is answered at once. The panel says how many were scored.
+            scores = self.run.scores(fresh=not self.training, thorough=False)
+            self._metrics = (self.revision, self.training, scores)
         return self._metrics[2]
 
     def frame(self) -> Json:

@@ -100,8 +100,8 @@ def _dice(recipe: str) -> list[Claim]:
 
 
 _HUNT = [
-    Claim("pinned", "Something small removes the rule and spares the rest", UNPUBLISHED, "hunt", "pinned"),
-    Claim("one_head", "A single head does", UNPUBLISHED, "hunt", "one_head"),
+    Claim("pinned", "Removing up to 2 heads or 32 neurons breaks the rule and spares the rest", UNPUBLISHED, "hunt", "pinned"),
+    Claim("one_head", "Removing a single head does", UNPUBLISHED, "hunt", "one_head"),
 ]
 
 

@@ -13,8 +13,8 @@ from untaught.nn import ops
 from untaught.probes import attention_on_caller, hunt, logit_lens, noun_influence
 from untaught.probes.ablation import all_heads, guess_without_each_head
 from untaught.probes.lens import final_cosines
-from untaught.probes.prompts import swap_caller
 from untaught.probes.rankings import compare_rankings
+from untaught.probes.swapping import swap_caller
 from untaught.training.demos.agreement import AgreementExperiment
 from untaught.training.language import QUICK_ROUNDS, CallingExperiment, log_probs
 from untaught.training.recipes import CLOCKWORK, MUON

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from untaught.basics import Array
+from untaught.basics import Array, UntaughtError
 from untaught.nn import ops
 from untaught.nn.model import Cache, Model, Tap, Weights
 
@@ -22,6 +22,8 @@ class AgreementConfig:
 
 
 class AgreementModel(Model):
+    cfg: AgreementConfig
+
     def __init__(self, cfg: AgreementConfig, rng: np.random.Generator, std: float = 0.1) -> None:
         def noise(*shape: int) -> Array:
             return rng.normal(0, std, shape).astype(np.float32)
@@ -39,7 +41,10 @@ class AgreementModel(Model):
 
     def _blanks(self, tokens: Array) -> tuple[Array, Array]:
         """The index of each sentence's blank, as (sentence, position)."""
-        return np.arange(len(tokens)), (tokens == self.cfg.blank).argmax(axis=1)
+        is_blank = tokens == self.cfg.blank
+        if not is_blank.any(axis=1).all():
+            raise UntaughtError("Each sentence needs its blank; world.read adds one.")
+        return np.arange(len(tokens)), is_blank.argmax(axis=1)
 
     def forward(self, tokens: Array, tap: Tap) -> Array:
         w, blanks, positions = self.weights, self._blanks(tokens), np.arange(tokens.shape[1])

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ class HookPoint(NamedTuple):
 
 
 class Model(ABC):
+    cfg: Any
     weights: Weights
 
     @abstractmethod
@@ -36,11 +38,16 @@ class Model(ABC):
         return sum(weight.size for weight in self.weights.values())
 
     def __getattr__(self, name: str) -> Any:
-        """`model.W_E` is short for `model.weights["W_E"]`."""
-        try:
-            return self.__dict__["weights"][name]
-        except KeyError:
-            raise AttributeError(name) from None
+        """`model.W_E` is `model.weights["W_E"]`. A weight that every block has is stacked, layer first."""
+        weights = self.__dict__.get("weights", {})
+        if name in weights:
+            return weights[name]
+        layers = [weights[key] for key in weights if key.endswith((f".attn.{name}", f".mlp.{name}"))]
+        if not layers:
+            raise AttributeError(name)
+        stacked = np.stack(layers)
+        stacked.flags.writeable = False  # it is a copy, so a change to it would be lost
+        return stacked
 
     def __call__(self, tokens: ArrayLike) -> Array:
         return self.run_with_hooks(tokens)
@@ -59,6 +66,15 @@ class Model(ABC):
         loss, d_logits = ops.cross_entropy(logits, targets)
         return loss, self.backward(d_logits, tokens, cache)
 
+    def _checked(self, tokens: Array) -> Array:
+        if tokens.dtype.kind not in "iu" or tokens.ndim > 2 or not tokens.size:
+            raise UntaughtError("Give a sequence of token numbers, or a batch; see vocabulary.encode.")
+        if tokens.min() < 0 or tokens.max() >= self.cfg.d_vocab:
+            raise UntaughtError(f"This model’s tokens are numbered 0 to {self.cfg.d_vocab - 1}.")
+        if tokens.shape[1] > self.cfg.n_ctx:
+            raise UntaughtError(f"This model reads at most {self.cfg.n_ctx} tokens, not {tokens.shape[1]}.")
+        return tokens
+
     def _run(self, tokens: ArrayLike, hooks: list[Hook], cache: Cache | None) -> Array:
         unused = {name for name, _ in hooks}
 
@@ -75,7 +91,7 @@ class Model(ABC):
                 cache[name] = activation
             return activation
 
-        logits = self.forward(np.atleast_2d(tokens), tap)
+        logits = self.forward(self._checked(np.atleast_2d(tokens)), tap)
         if unused:
             raise UntaughtError(f"There is no hook point {quoted(min(unused))}; run_with_cache lists them.")
         return logits
@@ -87,6 +103,15 @@ def _shaped_like(activation: Array, replacement: Array, name: str) -> Array:
             f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}."
         )
     return np.asarray(replacement, dtype=activation.dtype)
+
+
+def nested(weights: Weights, prefix: str) -> SimpleNamespace:
+    """The weights under a dotted name, as attributes."""
+    below = {key.removeprefix(f"{prefix}.").split(".")[0] for key in weights if key.startswith(f"{prefix}.")}
+    paths = {name: f"{prefix}.{name}" for name in below}
+    return SimpleNamespace(
+        **{n: weights[p] if p in weights else nested(weights, p) for n, p in paths.items()}
+    )
 
 
 def heads_are_columns(name: str) -> bool:

@@ -6,12 +6,13 @@ read it and add to it. The guess is whichever token's embedding the final vector
 
 import math
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 
-from untaught.basics import Array, UntaughtError
+from untaught.basics import Array
 from untaught.nn import ops
-from untaught.nn.model import Cache, Model, Tap, Weights
+from untaught.nn.model import Cache, Model, Tap, Weights, nested
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ def sinusoids(positions: int, width: int) -> Array:
 
 
 class Transformer(Model):
+    cfg: TransformerConfig
+
     def __init__(self, cfg: TransformerConfig, rng: np.random.Generator) -> None:
         def noise(std: float, *shape: int) -> Array:
             return rng.normal(0, std, shape).astype(np.float32)
@@ -72,15 +75,17 @@ class Transformer(Model):
         """The read-out is the embedding table again, turned on its side."""
         return self.weights["W_E"].T
 
+    @property
+    def blocks(self) -> list[SimpleNamespace]:
+        """`model.blocks[0].attn.W_Q` is `model.weights["blocks.0.attn.W_Q"]`."""
+        return [nested(self.weights, block) for block in self._blocks()]
+
     def _blocks(self) -> list[str]:
         return [f"blocks.{layer}" for layer in range(self.cfg.n_layers)]
 
     def forward(self, tokens: Array, tap: Tap) -> Array:
-        length = tokens.shape[1]
-        if length > self.cfg.n_ctx:
-            raise UntaughtError(f"This model reads at most {self.cfg.n_ctx} tokens, not {length}.")
         x = tap("hook_embed", (self.weights["W_E"] * self.cfg.embed_gain)[tokens])  # (batch, pos, d_model)
-        x = x + self.W_pos[:length]
+        x = x + self.W_pos[: tokens.shape[1]]
         for block in self._blocks():
             x = tap(f"{block}.hook_resid_pre", x)
             x = x + tap(f"{block}.hook_attn_out", self._attention(block, x, tap))

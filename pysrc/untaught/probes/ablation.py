@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from untaught.basics import Array, Metrics
+from untaught.basics import Array, Metrics, UntaughtError
 from untaught.nn import ops
 from untaught.nn.model import Cache, Hook
 from untaught.nn.transformer import Transformer
@@ -36,7 +36,9 @@ def silence(point: str, parts: Iterable[Part], means: Cache | None) -> list[Hook
         chosen.setdefault(f"blocks.{layer}.{point}", []).append(index)
 
     def replace(activation: Array, hook: Any) -> None:
-        indices = chosen[hook.name]
+        indices, count = chosen[hook.name], activation.shape[2]
+        if not 0 <= min(indices) <= max(indices) < count:
+            raise UntaughtError(f"The parts of {hook.name} are numbered 0 to {count - 1}.")
         activation[:, :, indices] = 0 if means is None else means[hook.name][: activation.shape[1], indices]
 
     return [(name, replace) for name in chosen]

@@ -38,7 +38,7 @@ def _leaves(result: Json) -> str:
     )
 
 
-def _heads(found: Json, places: list[str]) -> Iterator[str]:
+def _heads(found: Json) -> Iterator[str]:
     for mode, verb in (("zero", "Zeroing"), ("mean", "Averaging out")):
         smallest = found["smallest"][mode]
         goal = "clean" if smallest["clean"] else "broken"
@@ -56,8 +56,6 @@ def _heads(found: Json, places: list[str]) -> Iterator[str]:
             )
         else:
             yield f"{result}: the rule goes and the rest stays."
-            if len(best["heads"]) <= FEW_HEADS and _list(best["heads"]) not in places:
-                places.append(_list(best["heads"]))
     kept = found["smallest"]["mean"]["kept"][0]
     doubt = "" if kept["kept"] else ", which falls short of what the search saw"
     yield f"Keeping only {_list(kept['heads'])}, with the other heads averaged out, {_leaves(kept)}{doubt}."
@@ -69,15 +67,13 @@ def _confirmed(tried: list[Json]) -> Json | None:
     return chosen if chosen and chosen["clean"] and chosen["control"]["kept"] else None
 
 
-def _neurons(found: Json, places: list[str]) -> Iterator[str]:
+def _neurons(found: Json) -> Iterator[str]:
     curve, total = found["neurons"]["curve"], found["neurons"]["total"]
     if best := _confirmed(curve):
         yield (
             f"Averaging out the top {best['count']} of {total} neurons {_leaves(best)}; "
             f"as many picked at random leave {_rule_left(best['control'])}."
         )
-        if best["count"] <= FEW_NEURONS:
-            places.append(f"{best['count']} of the {total} neurons")
     else:
         few = next(result for result in curve if result["count"] >= min(FEW_NEURONS, total))
         yield (
@@ -101,16 +97,28 @@ def _traces(found: Json) -> Iterator[str]:
     yield f"The strongest direct push on the caller’s logit comes from {writer}: {amounts}."
 
 
-def _subspaces(found: Json, places: list[str]) -> Iterator[str]:
+def _subspaces(found: Json) -> Iterator[str]:
     confirmed = _confirmed(found["subspaces"])
     best = confirmed or min(found["subspaces"], key=lambda result: result["searched"]["rule"])
-    doubt = "" if confirmed else " That does not isolate the rule."
+    meaning = (
+        "That erases who is calling, which any way of keeping the rule needs, so it does not count as a find."
+        if confirmed
+        else "That does not isolate the rule."
+    )
     yield (
         f"Flattening the caller’s {best['size']} directions {best['site']} {_leaves(best)}; "
-        f"{best['size']} random directions leave {_rule_left(best['control'])}.{doubt}"
+        f"{best['size']} random directions leave {_rule_left(best['control'])}. {meaning}"
     )
-    if confirmed:
-        places.append(f"{best['size']} directions of the stream {best['site']}")
+
+
+def _places(found: Json) -> list[str]:
+    """The small sets of heads or neurons whose removal was confirmed to be clean."""
+    best_sets = [best for smallest in found["smallest"].values() for best in smallest["clean"][:1]]
+    places = [_list(best["heads"]) for best in best_sets if best["clean"] and len(best["heads"]) <= FEW_HEADS]
+    neurons = _confirmed(found["neurons"]["curve"])
+    if neurons and neurons["count"] <= FEW_NEURONS:
+        places.append(f"{neurons['count']} of the {found['neurons']['total']} neurons")
+    return list(dict.fromkeys(places))
 
 
 def summarise(found: Json) -> Json:
@@ -120,13 +128,8 @@ def summarise(found: Json) -> Json:
             "Train it to the end first."
         )
         return {"pinned": False, "summary": [verdict]}
-    places: list[str] = []
-    sentences = [
-        *_heads(found, places),
-        *_neurons(found, places),
-        *_traces(found),
-        *_subspaces(found, places),
-    ]
+    places = _places(found)
+    sentences = [*_heads(found), *_neurons(found), *_traces(found), *_subspaces(found)]
     if places:
         verdict = (
             "In this model the rule can be removed while the rest keeps working. "
@@ -135,7 +138,7 @@ def summarise(found: Json) -> Json:
         )
     else:
         verdict = (
-            "In this model the rule could not be pinned down: nothing small that was tried "
-            "removed it while sparing the copy and the forced tokens."
+            f"In this model the rule could not be pinned down: neither {FEW_HEADS} heads nor the "
+            f"top {FEW_NEURONS} neurons were enough to remove it and spare the other two skills."
         )
     return {"pinned": bool(places), "summary": [verdict, *sentences]}

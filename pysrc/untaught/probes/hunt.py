@@ -29,7 +29,7 @@ class _Hunt:
         self.means = mean_activations(model, self.rounds)
         self.searched_intact = behaviour(model, game, self.few)
         self.intact = behaviour(model, game, self.fresh)
-        self.found: Json = {"intact": self.intact, "fresh_rounds": FRESH_ROUNDS}
+        self.found: Json = {"intact": self.intact}
 
     def search(self, hooks: Sequence[Hook]) -> Json:
         return self._judge(behaviour(self.model, self.game, self.few, hooks))

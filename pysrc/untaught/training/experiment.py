@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -12,13 +12,12 @@ from untaught.nn.model import Model
 from untaught.nn.optim import Optimiser
 from untaught.training.settings import SEED, Setting, Settings
 
-_PURPOSES = ("weights", "training", "evaluation", "display", "search", "confirmation")
 Purpose = Literal["weights", "training", "evaluation", "display", "search", "confirmation"]
 
 
 def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:
     """Random numbers for one purpose, so that looking at a run can never change it."""
-    return np.random.default_rng([_PURPOSES.index(purpose), index, seed])
+    return np.random.default_rng([get_args(Purpose).index(purpose), index, seed])
 
 
 class Experiment(ABC):

@@ -2,6 +2,9 @@
 
 import copy
 import math
+import operator
+import re
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from untaught import plotting
-from untaught.basics import Metrics, UntaughtError
+from untaught.basics import Metrics, UntaughtError, quoted
 from untaught.nn import ops
 from untaught.nn.model import Weights
 from untaught.training import runfile
@@ -19,6 +22,8 @@ from untaught.training.settings import Settings
 from untaught.training.state import State
 from untaught.worlds.calling import CallingGame
 from untaught.worlds.reading import read_file
+
+_FILE_NAME = re.compile(r".*\.(txt|csv|tsv|jsonl?)")
 
 
 class Run:
@@ -68,6 +73,8 @@ class Run:
 
     def train(self, steps: int | None = None) -> "Run":
         """Take some steps; by default, to the end of the run, or another lap if it is there already."""
+        if steps is not None and not (isinstance(steps, Integral) and steps >= 0):
+            raise UntaughtError(f"steps must be a whole number of 0 or more, not {quoted(repr(steps))}.")
         for _ in range(self.lap_end - self.step if steps is None else steps):
             self.advance()
             if self.fault:
@@ -92,18 +99,23 @@ class Run:
             self._record()
         self._catch_up()
 
-    def metrics(self, fresh: bool = True) -> dict[str, Any]:
-        """The scores of the weights as they are now or, if not `fresh`, as they were last measured."""
+    def metrics(self) -> dict[str, Any]:
+        """The scores of the weights as they are now. At the end of a run, on all the held-out data."""
+        return self.scores(fresh=True, thorough=self.at_lap_end)
+
+    def scores(self, fresh: bool, thorough: bool) -> dict[str, Any]:
+        """The last regular measurement or, if `fresh` and the weights have moved since, a new one."""
         latest = self.history[-1]
         if fresh and not _same(self.state.weights, self._measured_weights):
-            latest = latest | self._measure(thorough=False)
+            latest = latest | self._measure(thorough)
         counts = {"parameters": self.model.parameters, "examples": self.step * self.experiment.batch_size}
         return {**latest, **counts, **self.experiment.milestones(self.history)}
 
     def change(self, **settings: float) -> None:
         """Give live settings, such as the trap rate, new values from this step on."""
-        for name, value in settings.items():
-            self.intervene(Change(self.step, name, self._demo.setting(name).parse(value)))
+        self.intervene(
+            *(Change(self.step, name, self._demo.setting(name).parse(v)) for name, v in settings.items())
+        )
 
     def edit(
         self,
@@ -115,13 +127,13 @@ class Run:
     ) -> None:
         """Apply the action, "set" or "scale", to a block of a weight matrix; the whole of it by default."""
         height, width = matrix_shape(weight, self.state.weights)
-        block = (*(rows or (0, height)), *(columns or (0, width)))
+        block = (*_as_range(rows, height), *_as_range(columns, width))
         self.intervene(Edit(self.step, weight, *block, action, _as_number(value)))
 
-    def intervene(self, event: Event) -> None:
-        self.check(event)
-        self.planned.clear()
-        self._apply(event)
+    def intervene(self, *events: Event) -> None:
+        for event in events:
+            self.check(event)
+        self.plan(list(events))
 
     def check(self, event: Event) -> None:
         event.check(self._demo, self.state.weights)
@@ -134,6 +146,10 @@ class Run:
     @property
     def undoable(self) -> int:
         return len(self._undo)
+
+    @property
+    def unedited_weights(self) -> Weights:
+        return self._unedited if self._undo else self.state.weights
 
     def undo(self) -> None:
         """Take back the latest edit, if there has been no training since."""
@@ -161,7 +177,7 @@ class Run:
         self._measured_weights = saved.weights if untouched else {}
 
     def to_bytes(self) -> bytes:
-        self.metrics()  # finds the fault, if an edit has not been measured yet
+        self.scores(fresh=True, thorough=False)  # finds the fault, if an edit has not been measured yet
         if self.fault:
             raise UntaughtError("These weights are not finite. Go back to the last good ones before saving.")
         return runfile.write(runfile.Stored(self.demo, self.settings, self.data, self.state))
@@ -273,10 +289,22 @@ def _as_number(value: Any) -> float:
         return math.nan  # which the edit's own check then refuses
 
 
+def _as_range(given: Any, size: int) -> tuple[int, int]:
+    try:
+        first, end = (0, size) if given is None else map(operator.index, given)
+    except (TypeError, ValueError):
+        raise UntaughtError("rows and columns are pairs of whole numbers: (first, past the last).") from None
+    return first, end
+
+
 def _as_text(data: str | CallingGame | PathLike[str]) -> str:
     if isinstance(data, CallingGame):
         return data.to_json()
-    return data if isinstance(data, str) else read_file(Path(data))
+    if isinstance(data, PathLike):
+        return read_file(Path(data))
+    if not isinstance(data, str) or _FILE_NAME.fullmatch(data):
+        raise UntaughtError("data must be the text itself, a pathlib.Path to a file, or a CallingGame.")
+    return data
 
 
 def train(demo: str, **settings: Any) -> Run:

@@ -112,7 +112,8 @@ class CallingGame:
 def _checked_names(players: Sequence[str]) -> tuple[str, ...]:
     if not isinstance(players, list | tuple) or not 2 <= len(players) <= MOST_PLAYERS:
         raise UntaughtError(f"A game needs a list of 2 to {MOST_PLAYERS} players.")
-    names = tuple(unicodedata.normalize("NFC", " ".join(str(name).split())) for name in players)
+    clipped = (" ".join(str(name).split())[: 10 * LONGEST_NAME] for name in players)  # to bound the work
+    names = tuple(unicodedata.normalize("NFC", name) for name in clipped)
     for seat, name in enumerate(names):
         if not 0 < len(name) <= LONGEST_NAME:
             raise UntaughtError(f"Player {seat + 1} needs a name of 1 to {LONGEST_NAME} characters.")

@@ -58,7 +58,7 @@ PRESETS: dict[str, Callable[[], str]] = {
     "teams": lambda: two_teams().to_json(),
     "neighbours": lambda: neighbours().to_json(),
     "favourite": lambda: favourite().to_json(),
-    "dice": lambda: dice().to_json(),
+    "dice": lambda: CallingGame(dice().players, dice().calls, dice().allowed).to_json(),
     "animals": animal_sentences,
     "pairs": agreement_pairs,
 }

@@ -22,6 +22,8 @@ MOST_GROUPS = 12
 FEWEST_SENTENCES = 5
 LONGEST_WORD = 200
 HEADER_WITHIN = 20  # non-blank lines; those above it are a title
+LONGEST_UNBROKEN = 1_000  # normalising a pile of accents takes quadratic time
+NO_HEADER = f"The first {HEADER_WITHIN} lines have no header with columns “good” and “bad”."
 
 _SEPARATORS = ("\t", ",", ";", "|")
 _JSON_OPENING = re.compile(r'\s*(\[\s*$|(\[\s*)?\{\s*("|$))')
@@ -68,10 +70,7 @@ def decode(content: bytes, name: str) -> str:
     if not text.strip():
         raise UntaughtError("There is nothing in that. Give sentences, one a line, or a table of pairs.")
     if name.lower().endswith((".csv", ".tsv")) and _find_header(_lines(text)) is None:
-        raise UntaughtError(
-            f"The first {HEADER_WITHIN} lines have no header with columns “good” and “bad”. "
-            "Add one, or save plain sentences as a .txt file."
-        )
+        raise UntaughtError(f"{NO_HEADER} Add one, or save plain sentences as a .txt file.")
     return text
 
 
@@ -201,6 +200,10 @@ class _Encoder:
         self.ids = {marker: index for index, marker in enumerate(MARKERS)}
 
     def encode(self, text: str, line: int) -> Sentence:
+        if len(text) > LONGEST_UNBROKEN and max(map(len, text.split())) > LONGEST_UNBROKEN:
+            raise UntaughtError(
+                f"Line {line} has over {LONGEST_UNBROKEN:,} characters with no space. Shorten or remove it."
+            )
         words, ids = words_of(text), self.ids
         if len(words) > MOST_TOKENS:
             raise UntaughtError(

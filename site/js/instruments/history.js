@@ -1,7 +1,7 @@
 // What all the training curves share: the axis of examples seen, earlier runs, and the reader's changes.
 import { lines } from "../charts/lines.js";
 import { part, responsive } from "../shell/dom.js";
-import { count, percent } from "../shell/format.js";
+import { count, percent, settingText } from "../shell/format.js";
 
 /** @typedef {{metric: string, name: string, style: string}} Curve */
 
@@ -43,8 +43,7 @@ export function drawHistory(element, engine, curves, options) {
     points: pointsOf(frame, curve.metric),
   }));
   const changes = frame.changes.map(({ step, name, value }) => {
-    const text = page.settings[name].percent ? percent(value) : value;
-    return { value: step * frame.batch, name: `${name} ${text}`, key: "change" };
+    return { value: step * frame.batch, name: settingText(page, name, value), key: "change" };
   });
   const edits = [...new Set(frame.edits)].map((step) => ({
     value: step * frame.batch,
@@ -67,7 +66,7 @@ export function followRun(figure, engine, draw, also = () => null) {
   let shown = "";
   engine.onChange(() => {
     const { frame, earlier } = engine;
-    const stamp = JSON.stringify([frame.run, frame.revision, earlier.length, also()]);
+    const stamp = JSON.stringify([frame.run, frame.revision, frame.training, earlier.length, also()]);
     if (stamp !== shown) show(frame);
     shown = stamp;
   });

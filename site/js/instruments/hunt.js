@@ -151,12 +151,15 @@ function hunt(figure, engine) {
   const onStart = () => {
     hunted = engine.frame;
   };
-  const cancel = wireJob(figure, engine, "hunt", { show, needsRun: true, onStart });
+  const forget = () => {
+    hunted = undefined;
+    show({});
+  };
+  const cancel = wireJob(figure, engine, "hunt", { show, needsRun: true, onStart, onStop: forget });
   engine.onChange(() => {
     if (hunted && hunted.run !== engine.frame.run) {
-      hunted = undefined;
       cancel("Cancelled, because the run was replaced.");
-      show({});
+      forget();
     }
     const moved = hunted && hunted.revision !== engine.frame.revision;
     say(outdated, moved ? "The weights have changed since. These findings are about the earlier ones." : "");

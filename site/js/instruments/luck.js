@@ -11,14 +11,15 @@ import { examplesAxis } from "./history.js";
 /** @type {Instrument} */
 export function seeds(figure, engine) {
   const x = examplesAxis(engine.page.frame);
-  const show = responsive(figure, (/** @type {{runs: Data[], summary?: string}} */ { runs, summary }) => {
+  const show = responsive(figure, (/** @type {{runs: Data[], medians?: Data, summary?: string}} */ found) => {
+    const { runs, medians, summary } = found;
     const curves = ACCURACIES.flatMap(({ metric, name, style }) => [
       ...runs.map((run) => ({
         points: d3.zip(run.examples, run[metric]),
         style: `${style} faint`,
         key: metric,
       })),
-      { name, style, points: runs.length ? d3.zip(runs[0].examples, medians(runs, metric)) : [] },
+      { name, style, points: medians ? d3.zip(medians.examples, medians[metric]) : [] },
     ]);
     const empty = "No seeds trained so far";
     lines(part(figure, "chart"), curves, { ...ACCURACY_FRAME, x, legend: true, empty });
@@ -38,17 +39,8 @@ export function seeds(figure, engine) {
     say(part(figure, "verdict"), summary ?? "");
   });
   show({ runs: [] });
-  wireJob(figure, engine, "seeds", { show });
+  wireJob(figure, engine, "seeds", { show, uses: Object.keys(engine.page.settings) });
 }
-
-/**
- * @param {Data[]} runs
- * @param {string} metric
- */
-const medians = (runs, metric) =>
-  d3
-    .transpose(runs.map((run) => /** @type {number[]} */ (run[metric])))
-    .map((values) => d3.median(values) ?? 0);
 
 /** @type {Instrument} */
 export function map(figure, engine) {
@@ -68,5 +60,5 @@ export function map(figure, engine) {
     },
   );
   show(preview(figure, "map"));
-  wireJob(figure, engine, "map", { show });
+  wireJob(figure, engine, "map", { show, uses: ["seed", "fronted", "values"] });
 }

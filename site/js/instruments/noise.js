@@ -49,5 +49,5 @@ export function sweep(figure, engine) {
     lines(part(figure, "losses"), [floor, measured("val_loss", "model")], { x, y: loss, legend: true });
   });
   show({ points: [] });
-  wireJob(figure, engine, "noise", { show });
+  wireJob(figure, engine, "noise", { show, uses: ["seed"] });
 }

@@ -9,13 +9,6 @@ import { wireTyping } from "./typing.js";
 /** @param {Engine} engine */
 const chosen = ({ focus: { text, draw, moment } }) => ({ text, draw, moment });
 
-/** @param {Data} data */
-function verdict({ answer, trap, near, guess }) {
-  if (!answer) return `This has no subject, so no answer is right. The model says “${guess}”.`;
-  const kind = trap ? "A trap" : near === null ? "One noun only" : "An ordinary sentence";
-  return `${kind}. The model says “${guess}”, which is ${guess === answer ? "right" : "wrong"}.`;
-}
-
 /** @type {Instrument} */
 export function sentence(figure, engine) {
   const draw = (/** @type {Data} */ data) => {
@@ -37,7 +30,7 @@ export function sentence(figure, engine) {
     }));
     const rest = { name: "other words", value: data.probs.other, style: "truth" };
     bars(part(figure, "guess"), [...verbs, rest], { title: "The guess", format: formats.tenths });
-    say(part(figure, "verdict"), verdict(data));
+    say(part(figure, "verdict"), data.verdict);
   };
   engine.watch(figure, "sentence", draw, { args: () => chosen(engine) });
 

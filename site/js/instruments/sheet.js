@@ -1,8 +1,8 @@
 // The weight sheet: choose a matrix, select part of it, change it, and watch the guess.
 import { sheet as drawSheet } from "../charts/sheet.js";
 import { findAll, make, part, say } from "../shell/dom.js";
+import { drawGuesses } from "./guesses.js";
 import { pointedAt, watchPosition } from "./position.js";
-import { drawGuesses } from "./reading.js";
 
 /** @typedef {import("../charts/sheet.js").Block} Block */
 
@@ -128,13 +128,17 @@ export function sheet(figure, engine) {
   };
   get("undo").onclick = () => undo(false);
   get("reset").onclick = () => undo(true);
+  let afterSuggestion = 0; // the revision that one of these buttons left
   for (const button of findAll(figure, "[data-suggested]")) {
-    button.onclick = () => {
+    button.onclick = async () => {
+      // Each is the other's control, so one replaces the other.
+      if (afterSuggestion === engine.frame.revision && !engine.isBusy) undo(false);
       const head = shown.suggested[button.dataset.suggested];
       turnTo(head.weight, [0, 0]);
       select(head);
       engine.point({ position: shown.suggested.position });
-      edit("set", 0, head.weight);
+      await edit("set", 0, head.weight);
+      afterSuggestion = engine.frame.revision;
     };
   }
 

@@ -4,8 +4,8 @@ import { fillTable, find, findAll, make, part, say } from "../shell/dom.js";
 import { formats } from "../shell/format.js";
 import { COPY, LOSS, lossAxis, RULE } from "./curves.js";
 import { hundredths } from "./game.js";
+import { drawGuesses } from "./guesses.js";
 import { drawHistory, followRun, SHARE_AXIS } from "./history.js";
-import { drawGuesses } from "./reading.js";
 import { wireTyping } from "./typing.js";
 
 const BASELINE = { name: "trigram", style: "truth dotted" };

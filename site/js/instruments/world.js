@@ -1,5 +1,5 @@
 // Where the workshop's world comes from: a preset, the game editor, pasted text or a file.
-import { findAll, part, say } from "../shell/dom.js";
+import { find, findAll, part, say } from "../shell/dom.js";
 import { onFile, toBase64 } from "../shell/files.js";
 import { openSource } from "../shell/runs.js";
 import { gameEditor } from "./game-editor.js";
@@ -10,8 +10,10 @@ export function world(figure, engine) {
   const report = (/** @type {string} */ message) => say(problem, message);
   const use = (/** @type {string} */ content, /** @type {string} */ name) =>
     openSource(engine, "use_data", { content, name });
-  const useText = async (/** @type {string} */ text) =>
-    report(await use(await toBase64(new Blob([text])), ""));
+  const useText = async (/** @type {string} */ text, as_pairs = false) =>
+    report(
+      await openSource(engine, "use_data", { content: await toBase64(new Blob([text])), name: "", as_pairs }),
+    );
   const showGame = gameEditor(figure, (game) => useText(JSON.stringify(game)));
 
   /** @param {string} kind */
@@ -26,7 +28,8 @@ export function world(figure, engine) {
       report(await openSource(engine, "use_preset", { name: button.dataset.preset }));
     };
   }
-  part(figure, "use-text").onclick = () => useText(pasted.value);
+  part(figure, "use-text").onclick = () =>
+    useText(pasted.value, find(figure, "[data-tab=pairs]").ariaPressed === "true");
   part(figure, "choose-file").onclick = () => file.click();
   const take = onFile(file, use, report);
   figure.ondragover = (event) => event.preventDefault();

@@ -1,8 +1,8 @@
 import { ablation } from "../instruments/ablation.js";
 import { gap, gradient, loss, skills } from "../instruments/curves.js";
 import { corpus, formulas, swap } from "../instruments/game.js";
+import { heads, lens, walk } from "../instruments/guesses.js";
 import { huntInstruments } from "../instruments/hunt.js";
-import { heads, lens, walk } from "../instruments/reading.js";
 import { sheet } from "../instruments/sheet.js";
 import { start } from "../shell/start.js";
 

@@ -8,8 +8,9 @@ const SLICE_SECONDS = 0.1;
 const OFF_SCREEN_DELAY_MS = 300;
 const PATIENCE_MS = { usual: 20_000, withData: 240_000 };
 const EARLIER_RUNS = 6;
+const NOT_RUNNING = { error: "That could not be done, because Python is not running." };
 
-/** @typedef {{result?: Data, error?: string}} Outcome */
+/** @typedef {{result?: Data, error?: string, dropped?: boolean}} Outcome */
 /** @typedef {{command: string, args: object, key?: string, settle: (outcome: Outcome) => void}} Order */
 
 export class Engine {
@@ -81,8 +82,10 @@ export class Engine {
    * @returns {Promise<Outcome>}
    */
   send(command, args = {}, key = undefined) {
+    if (this.fault) return Promise.resolve(NOT_RUNNING);
     return new Promise((settle) => {
-      if (key && this.#orders.length > 1 && this.#orders.at(-1)?.key === key) this.#orders.pop()?.settle({});
+      if (key && this.#orders.length > 1 && this.#orders.at(-1)?.key === key)
+        this.#orders.pop()?.settle({ dropped: true });
       this.#orders.push({ command, args, key, settle });
       this.update();
     });
@@ -244,7 +247,7 @@ export class Engine {
     this.fault = fault;
     this.python = undefined;
     this.playing = false;
-    for (const order of this.#orders.splice(0)) order.settle({});
+    for (const order of this.#orders.splice(0)) order.settle(NOT_RUNNING);
     this.update();
   }
 }

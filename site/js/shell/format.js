@@ -31,3 +31,11 @@ export const formats = {
   four: fixed(4),
   plain: String,
 };
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ * @param {number | string} value
+ */
+export const settingText = (page, name, value) =>
+  `${name} ${page.settings[name].percent ? percent(Number(value)) : value}`;

@@ -1,7 +1,7 @@
 // Long work with a progress bar and a Cancel button.
 import { Fault, Python } from "../runtime/client.js";
 import { part, say, tabVisible } from "./dom.js";
-import { percent } from "./format.js";
+import { percent, settingText } from "./format.js";
 
 const SLICE_SECONDS = 0.15;
 
@@ -9,7 +9,9 @@ const SLICE_SECONDS = 0.15;
  * @typedef {object} JobOptions
  * @property {(found: Data) => void} show called with the findings so far
  * @property {boolean} [needsRun] it reads the reader's model, so it has to share that worker
+ * @property {string[]} [uses] the panel's settings that its findings depend on
  * @property {() => void} [onStart]
+ * @property {() => void} [onStop] it was cancelled or failed
  */
 
 /**
@@ -19,15 +21,19 @@ const SLICE_SECONDS = 0.15;
  * @param {JobOptions} options
  * @returns {(reason: string) => void} cancels the job, if it is under way
  */
-export function wireJob(figure, engine, name, { show, needsRun, onStart }) {
+export function wireJob(figure, engine, name, { show, needsRun, uses = [], onStart, onStop }) {
   const [button, progress, status] = ["job", "job-progress", "job-status"].map((each) => part(figure, each));
   const label = button.textContent;
   /** @type {{own?: Python} | undefined} */
   let current;
+  /** @type {Frame["settings"] | undefined} */
+  let used;
 
   /** @param {string} message */
-  function finish(message) {
-    current?.own?.close();
+  function finish(message, done = false) {
+    if (current?.own) current.own.close();
+    else if (!done) engine.send("end_job", { name });
+    if (!done) onStop?.();
     current = undefined;
     figure.dataset.job = "idle";
     say(button, label);
@@ -48,7 +54,9 @@ export function wireJob(figure, engine, name, { show, needsRun, onStart }) {
       python?.ask({ demo: engine.page.demo, command, args: { name, ...args } });
     try {
       await job.own?.ready;
-      const start = { name, settings: engine.frame.settings };
+      used = engine.frame.settings;
+      const start = { name, settings: used };
+      engine.update();
       // Through the engine, so that it comes after the reader's commands and no step slips in between.
       if (needsRun) engine.play(false);
       await (needsRun ? engine.send("start_job", start) : ask("start_job", start));
@@ -60,7 +68,8 @@ export function wireJob(figure, engine, name, { show, needsRun, onStart }) {
         progress.value = result.progress;
         say(status, percent(result.progress));
         show(result.found);
-        if (result.done) return finish(`Done in ${Math.round((performance.now() - started) / 1000)} s.`);
+        if (result.done)
+          return finish(`Done in ${Math.round((performance.now() - started) / 1000)} s.`, true);
         await tabVisible();
       }
     } catch (error) {
@@ -71,6 +80,11 @@ export function wireJob(figure, engine, name, { show, needsRun, onStart }) {
 
   button.onclick = () => (current ? finish("Cancelled.") : work());
   engine.onChange(() => {
+    const changed = uses.filter((setting) => used && used[setting] !== engine.frame.settings[setting]);
+    const then = changed
+      .map((setting) => settingText(engine.page, setting, used?.[setting] ?? ""))
+      .join(", ");
+    say(part(figure, "job-outdated"), then && `The panel has changed since. These runs used ${then}.`);
     button.disabled =
       !current && (!engine.python || !engine.frame.run || Boolean(needsRun && engine.frame.fault));
   });

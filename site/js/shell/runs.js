@@ -5,11 +5,13 @@ import { notify } from "./status.js";
 /** Parts of the hash that are about the page and not the experiment. */
 const PAGE_KEYS = ["theme", "controls"];
 
-/** @type {{link: string, source?: [string, object]}} what it would take to make this run again */
-let origin = { link: "" };
+/** @type {{link: string, opened?: boolean, source?: [string, object]}} what it takes to make this run again */
+let recipe = { link: "" };
 
-export const hashFields = () =>
-  new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
+export function hashFields() {
+  const fields = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
+  return new URLSearchParams([...fields].map(([key, value]) => [key.trim().toLowerCase(), value]));
+}
 
 /**
  * @param {Engine} engine
@@ -19,14 +21,18 @@ export async function openLink(engine, fields) {
   for (const key of PAGE_KEYS) fields.delete(key);
   const speed = fields.get("speed")?.trim().toLowerCase() ?? "";
   if (Object.hasOwn(SPEEDS, speed)) engine.speed = speed;
-  origin = { link: fields.toString() };
+  recipe = { link: fields.toString() };
   engine.focus = {};
-  const { result } = await engine.send("open", { link: origin.link });
+  const { result } = await engine.send("open", { link: recipe.link });
   if (!result) return;
+  recipe.opened = true;
   const waits = result.long ? ["This link replays a long run. Press Begin to start it."] : [];
   const problems = result.problems.length ? ["Part of this link was left out.", ...result.problems] : [];
   notify([...problems, ...waits].join(" "));
-  if (engine.frame.replayTo && !result.long && !engine.isBusy) engine.play(true);
+  if (!engine.frame.replayTo || result.long) return;
+  const { revision } = engine.frame;
+  if (engine.isBusy) await engine.send("pause"); // answered after whatever was pressed while Python loaded
+  if (engine.frame.revision === revision) engine.play(true);
 }
 
 /**
@@ -34,7 +40,7 @@ export async function openLink(engine, fields) {
  * @param {Engine} engine
  */
 export function rememberSettings(engine) {
-  const keepsData = !origin.source;
+  const keepsData = !recipe.source;
   const kept = [...hashFields()].filter(([key]) => PAGE_KEYS.includes(key) || (keepsData && key === "data"));
   const changed = Object.entries({ ...engine.frame.settings, speed: engine.speed }).filter(
     ([name, value]) => value !== (engine.page.settings[name]?.default ?? "normal"),
@@ -65,22 +71,25 @@ export async function restart(engine, settings, playing) {
  */
 export async function openSource(engine, command, args) {
   engine.play(false);
-  const { error } = await engine.send(command, args, command);
-  if (error) return error;
-  origin.source = [command, args];
+  const { error, dropped } = await engine.send(command, args, command);
+  if (error || dropped) return error ?? "";
+  recipe.source = [command, args];
   if (engine.page.takesData) engine.earlier = [];
   engine.focus = {};
+  notify("");
+  rememberSettings(engine);
   engine.update();
   return "";
 }
 
 /** @param {Engine} engine */
 export function reconnect(engine) {
-  const { link, source } = origin;
-  const { run, settings } = engine.frame;
+  const { link, opened, source } = recipe;
+  const { settings } = engine.frame;
   engine.connect();
-  if (!run) return openLink(engine, new URLSearchParams(link));
+  if (!opened) return openLink(engine, new URLSearchParams(link));
   engine.send("open", { link });
   if (source) engine.send(...source);
-  return restart(engine, settings, false);
+  notify("");
+  return source?.[0] === "load" ? undefined : restart(engine, settings, false);
 }

@@ -1,6 +1,6 @@
 import { Fault } from "../runtime/client.js";
 import { wireControls } from "./controls.js";
-import { find, findAll, part } from "./dom.js";
+import { find, findAll, part, reveal } from "./dom.js";
 import { applyPageOptions, nearViewport } from "./embedded.js";
 import { Engine } from "./engine.js";
 import { wireExport } from "./export-figure.js";
@@ -31,6 +31,13 @@ export async function start(instruments) {
   showStatus(panel, engine);
   wireSharing(panel, engine);
   openLink(engine, hashFields());
+  for (const link of findAll(document, 'a[href="#panel"]')) {
+    // Following it would take the run's settings out of the address.
+    link.onclick = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      reveal(panel);
+    };
+  }
   addEventListener("hashchange", () => {
     if (!hashFields().toString()) return;
     applyPageOptions();

@@ -39,7 +39,8 @@ export function showStatus(panel, engine) {
   engine.onChange(() => {
     const { state, frame, download, fault } = engine;
     const text = describe(engine);
-    if (state !== panel.dataset.state && ["done", "error"].includes(state)) announce(text);
+    // Emptied in between, so that the same ending is announced a second time.
+    if (state !== panel.dataset.state) announce(["done", "error"].includes(state) ? text : "");
     say(part(panel, "status"), text);
     const lap = frame.atEnd ? 1 : (frame.step % frame.steps) / frame.steps;
     progress.value = state === "loading" && download ? download.loaded / download.total : lap;

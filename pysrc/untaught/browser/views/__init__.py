@@ -9,7 +9,7 @@ from untaught.browser.views import agreement, games, language, sheet, workshop
 VIEWS: dict[str, Callable[..., Json]] = {
     "script": lambda run: {"script": exports.script(run)},
     "map": lambda run: jobs.blank_map(),
-    "hunt": jobs.blank_hunt,
+    "hunt": games.blank_hunt,
     "sentence": agreement.sentence,
     "worked": agreement.worked,
     "fronted": agreement.fronted,

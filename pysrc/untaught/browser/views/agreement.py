@@ -37,19 +37,32 @@ def _verbs(probs: Array) -> Json:
     return {"is": probs[IS], "are": probs[ARE], "other": np.delete(probs, [IS, ARE]).sum()}
 
 
+def _marked(guess: str, plural: Array, subject: int | None, near: int | None) -> str:
+    if subject is None:
+        return f"This has no subject, so no answer is right. The model says “{guess}”."
+    kind = (
+        "One noun only"
+        if near is None
+        else "An ordinary sentence"
+        if plural[subject] == plural[near]
+        else "A trap"
+    )
+    mark = "right" if guess == ("are" if plural[subject] else "is") else "wrong"
+    return f"{kind}. The model says “{guess}”, which is {mark}."
+
+
 def sentence(run: Run, text: str = "", draw: int = 0, moment: int | None = None) -> Json:
     tokens, probs, cache = _read(run, text, draw, moment)
     subject, near = run.world.roles(tokens)
-    plural, attention = is_plural(tokens), cache["blocks.0.attn.hook_pattern"][0]
+    guess, attention = VOCABULARY.words[probs.argmax()], cache["blocks.0.attn.hook_pattern"][0]
     return {
         "words": VOCABULARY.decode(tokens),
         "subject": subject,
         "near": near,
-        "answer": None if subject is None else "are" if plural[subject] else "is",
-        "trap": subject is not None and near is not None and plural[subject] != plural[near],
         "heads": attention,
         "mean": attention.mean(axis=0),
-        "guess": VOCABULARY.words[probs.argmax()],
+        "guess": guess,
+        "verdict": _marked(guess, is_plural(tokens), subject, near),
         "probs": _verbs(probs),
     }
 

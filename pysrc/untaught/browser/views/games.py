@@ -5,7 +5,9 @@ from typing import cast
 import numpy as np
 
 from untaught.basics import Json
-from untaught.probes.prompts import swap_caller
+from untaught.probes.ablation import head_name
+from untaught.probes.patching import POSITIONS
+from untaught.probes.swapping import swap_caller
 from untaught.training.experiment import stream
 from untaught.training.language import CallingExperiment
 from untaught.training.run import Run
@@ -81,4 +83,21 @@ def noise_theory(run: Run) -> Json:
         "noises": noises,
         "floors": [dice(noise).floor for noise in noises],
         "flip": 1 / len(run.world.players),
+    }
+
+
+def blank_hunt(run: Run) -> Json:
+    """The hunt's tables with their headings and no findings."""
+    config = _experiment(run).model.cfg
+    patched, writers, sites = [], ["embedding and bias"], []
+    for layer in range(config.n_layers):
+        parts = [*(head_name((layer, head)) for head in range(config.n_heads)), f"feed-forward {layer}"]
+        patched += [f"stream into {layer}", *parts]
+        writers += parts
+        sites += [{"site": f"after {block} {layer}"} for block in ("attention", "feed-forward")]
+    return {
+        "positions": POSITIONS,
+        "patching": {name: [None] * len(POSITIONS) for name in patched},
+        "attribution": dict.fromkeys(writers),
+        "subspaces": sites,
     }

@@ -1,58 +1,21 @@
 """Figures for the Transformer, whatever world it was trained on."""
 
-from typing import cast
-
 import numpy as np
 
-from untaught.basics import Array, Json
+from untaught.basics import Json
+from untaught.browser.views.pointing import experiment_of, likeliest, place, prompt, sequence
 from untaught.nn import ops
 from untaught.probes.ablation import all_heads, head_name
 from untaught.probes.attention import patterns
 from untaught.probes.lens import final_cosines, logit_lens, residual_stages, unit
 from untaught.probes.rankings import compare_rankings, removal_effects
 from untaught.probes.subspace import orthonormal
-from untaught.training.language import CallingExperiment, LanguageExperiment
+from untaught.training.language import CallingExperiment
 from untaught.training.run import Run
-
-FIRST_CHOICE = 6  # in a game, the first `chiama` whose answer is not fixed
-SHOWN_GUESSES = 10
-
-
-def experiment_of(run: Run) -> LanguageExperiment:
-    return cast(LanguageExperiment, run.experiment)
-
-
-def _inputs(run: Run, text: str) -> Array:
-    """The sequence on show: what the reader typed, or else a held-out example without its last token."""
-    typed = text.strip() and not isinstance(run.experiment, CallingExperiment)
-    return run.world.read(text) if typed else experiment_of(run).example[:-1]
-
-
-def prompt(run: Run, text: str, position: int | None) -> Array:
-    tokens = _inputs(run, text)
-    if position is None:
-        position = (
-            FIRST_CHOICE
-            if isinstance(run.experiment, CallingExperiment)
-            else len(tokens) - (1 if text.strip() else 2)
-        )
-    return tokens[: position + 1]
-
-
-def place(run: Run, text: str, tokens: Array) -> Json:
-    """Where in the sequence a figure is pointed."""
-    return {"words": run.world.vocabulary.decode(_inputs(run, text)), "position": len(tokens) - 1}
-
-
-def likeliest(run: Run, probs: Array, count: int = SHOWN_GUESSES) -> list[Json]:
-    return [
-        {"word": run.world.vocabulary.words[i], "p": probs[i]}
-        for i in np.argsort(-probs, kind="stable")[:count]
-    ]
 
 
 def walk(run: Run, text: str = "", position: int | None = None) -> Json:
-    log_probs = ops.log_softmax(run.model(_inputs(run, text))[0])
+    log_probs = ops.log_softmax(run.model(sequence(run, text))[0])
     probs, is_game = np.exp(log_probs), isinstance(run.experiment, CallingExperiment)
     return {
         **place(run, text, prompt(run, text, position)),

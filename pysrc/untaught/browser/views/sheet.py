@@ -1,9 +1,11 @@
 """The weight sheet: a page of one matrix, the heads within it, and the guess that it feeds."""
 
+import copy
+
 import numpy as np
 
 from untaught.basics import Json
-from untaught.browser.views.language import experiment_of, likeliest, place, prompt
+from untaught.browser.views.pointing import experiment_of, likeliest, place, prompt
 from untaught.nn import ops
 from untaught.nn.model import heads_are_columns, to_matrix
 from untaught.probes.ablation import all_heads, guess_without_each_head, head_name
@@ -23,7 +25,8 @@ def _head_block(name: str, shape: tuple[int, ...], head: int) -> Json:
 def _copy_heads(run: Run) -> Json:
     """The heads whose zeroing most and least disturbs the copy after the second `<SEP>`."""
     experiment = experiment_of(run)
-    model, tokens = experiment.model, experiment.example[: SHOWN_COPY + 1]
+    model, tokens = copy.copy(experiment.model), experiment.example[: SHOWN_COPY + 1]
+    model.weights = run.unedited_weights  # or else a head that has just been zeroed would look inert
     name = tokens[-2]
     intact, without = ops.softmax(model(tokens)[0, -1])[name], guess_without_each_head(model, tokens)[:, name]
     found: Json = {"position": SHOWN_COPY}

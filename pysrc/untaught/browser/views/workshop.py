@@ -5,9 +5,9 @@ import time
 import numpy as np
 
 from untaught.basics import Json
-from untaught.browser.views.language import experiment_of, likeliest
+from untaught.browser.views.pointing import experiment_of, likeliest
 from untaught.nn import ops
-from untaught.probes.prompts import continue_text
+from untaught.probes.sampling import continue_text
 from untaught.training.experiment import stream
 from untaught.training.language import QUICK_ROUNDS, TextExperiment, log_probs
 from untaught.training.run import Run

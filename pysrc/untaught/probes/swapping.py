@@ -15,12 +15,3 @@ def swap_caller(model: Transformer, game: CallingGame, call: int) -> Array:
     if call:
         prompts[:, -4] = prompts[:, -2]  # X has just been named, too
     return ops.softmax(model(prompts)[:, -1])
-
-
-def continue_text(model: Transformer, prefix: Array, stop: int, rng: np.random.Generator) -> list[int]:
-    """Draw one token after another from the model's own guesses."""
-    tokens = prefix.tolist()
-    while tokens[-1] != stop and len(tokens) <= model.cfg.n_ctx:
-        logits = model(tokens)[0, -1]
-        tokens.append(int((logits + rng.gumbel(size=len(logits))).argmax()))
-    return tokens
