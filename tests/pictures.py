@@ -12,23 +12,24 @@ from untaught.publish.build import build_site
 from untaught.publish.places import SITE
 
 SIZE = {"width": 1200, "height": 630}
-SHOTS = {
-    "agreement": ("#step=300", ".panel > .columns"),
-    "clockwork": ("#step=300", "[data-figure=stream] .columns"),
-    "dice": ("#step=400", "[data-figure=sheet] .columns"),
-    "noisy-dice": ("#noise=0.25&step=400", ".panel > .columns"),
-    "workshop": ("#step=400", ".world > .columns"),
-    "python": ("", ".py-editor-input >> nth=3"),
+SHOTS = {  # a link, one graphic, and how wide to draw it
+    "agreement": ("#step=300", ".panel > .columns", 720),
+    "clockwork": ("#step=300", "[data-figure=circle] .plot", 480),
+    "dice": ("#step=400", "[data-figure=swap] .chart", 520),
+    "noisy-dice": ("#noise=0.25&step=400", "[data-figure=odds]", 420),
+    "workshop": ("#step=400", ".paint", 290),
+    "python": ("", ".py-editor-input >> nth=0", 600),
 }
 ALONE = """:root { background: var(--card); overflow: hidden } body { visibility: hidden }
-.save, .typing, .hint { display: none !important }
-.pictured { visibility: visible; position: fixed; left: 50%; top: 50%; width: 800px; translate: -50% -50% }"""
+.save, .typing, .hint, .py-editor-input:not(.pictured) { display: none !important }
+.pictured { visibility: visible; position: fixed; left: 50%; top: 50%; translate: -50% -50% }"""
+PICK = "(element, width) => { element.classList.add('pictured'); element.style.width = `${width}px` }"
 FIT = "element => element.style.scale = Math.min(1140 / element.offsetWidth, 580 / element.offsetHeight)"
 
 
-def take(page, name, target):
+def take(page, name, target, width):
+    page.locator(target).evaluate(PICK, width)
     page.add_style_tag(content=ALONE)
-    page.locator(target).evaluate("element => element.classList.add('pictured')")
     page.wait_for_timeout(2000)
     page.locator(target).evaluate(FIT)
     for theme in ("light", "dark"):
@@ -40,14 +41,14 @@ def main():
     with TemporaryDirectory() as folder, hosting(folder) as host, sync_playwright() as playwright:
         build_site(Path(folder), offline=True)
         browser = playwright.chromium.launch(**LAUNCH)
-        for name, (link, target) in SHOTS.items():
+        for name, (link, target, width) in SHOTS.items():
             page = browser.new_page(viewport=SIZE)
             page.goto(f"{host.url}{name}/{link}")
             if link:
                 Panel(page).until("done")
             else:
                 page.wait_for_selector("[data-cell=ready]")
-            take(page, name, target)
+            take(page, name, target, width)
             page.close()
 
 

@@ -37,6 +37,7 @@ def test_the_default_run_learns_and_can_be_rewound(visit):
     panel.page.mouse.up()
     expect(panel.part("rewound")).to_have_text("Rewound to 0 sentences.")
     assert arcs(panel)["key"] < 0.25
+    assert panel.shows("examples", 0).metric("subject_attention") < 0.25
     panel.press("Back to now")
     assert arcs(panel)["key"] > 0.9
 

@@ -91,6 +91,7 @@ def test_the_weight_sheet(dice):
     labels = sheet.locator("[data-suggested]").all_inner_texts()
     dice.figure("sheet").get_by_role("button", name="Zero the copy head").click()
     assert dice.bars("sheet", "guess").get(name, 0) < unharmed
+    assert dice.verdict("sheet").startswith(f"Your edits took “{name}” from")
     assert sheet.locator("[data-suggested]").all_inner_texts() == labels
     dice.press("Undo").press("Zero").press("Zero").press("Reset")
     expect(sheet.get_by_role("button", name="Undo")).to_be_disabled()

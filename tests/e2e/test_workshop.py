@@ -47,6 +47,21 @@ def test_text_is_learned_continued_and_sampled(visit):
     expect(panel.figure("learned").get_by_role("listitem")).to_contain_text(["the old owl in the barn"] * 3)
 
 
+def test_begin_trains_on_what_the_open_tab_shows(visit):
+    panel = visit("workshop/#steps=50&width=16").press("Your text")
+    panel.part("pasted").fill("too few")
+    panel.press("Begin")
+    expect(panel.part("problem").first).to_contain_text("Too few different sentences")
+
+    text = "".join(f"the cat sat {times} times\n" for times in range(12))
+    panel.part("pasted").fill(text)
+    assert panel.train().saved_run().data == text
+    expect(panel.press("Your minimal pairs").part("pasted")).to_have_value("")
+    expect(panel.press("Your text").part("pasted")).to_have_value(text)
+    panel.press("Your game").press("Begin").shows("examples", 400)
+    expect(panel.part("summary")).to_contain_text("6 players")
+
+
 def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
     clean = agreement_pairs().replace("ordinary", "<script>").replace("trap", "=1+1")
     messy = "\ufeffMy pairs\n\n" + clean.replace("good,bad", "Good,BAD").replace(",", ";")

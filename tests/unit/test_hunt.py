@@ -48,7 +48,7 @@ def test_the_planted_neurons_come_top_and_random_ones_do_nothing(found):
 def test_the_summary_names_the_planted_circuit(found):
     verdict, *details = found["summary"]
     assert found["pinned"]
-    assert "It needs L0H0; it also needs 4 of the 384 neurons." in verdict
+    assert "It is enough to remove L0H0, or else 4 of the 384 neurons." in verdict
     assert details[-1].startswith("Flattening the caller’s 3 directions")
     assert any("patching L0H0 at “chiama” moves the most: 100%" in line for line in details)
     assert any("comes from feed-forward 1: −4.00, of −4.00 in all" in line for line in details)

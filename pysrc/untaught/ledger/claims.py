@@ -100,7 +100,7 @@ def _dice(recipe: str) -> list[Claim]:
 
 
 _HUNT = [
-    Claim("pinned", "Removing up to 2 heads or 32 neurons breaks the rule and spares the rest", UNPUBLISHED, "hunt", "pinned"),
+    Claim("pinned", "Removing 2 heads or 32 neurons breaks only the rule", UNPUBLISHED, "hunt", "pinned"),
     Claim("one_head", "Removing a single head does", UNPUBLISHED, "hunt", "one_head"),
 ]
 

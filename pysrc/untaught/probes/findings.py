@@ -132,8 +132,8 @@ def summarise(found: Json) -> Json:
     sentences = [*_heads(found), *_neurons(found), *_traces(found), *_subspaces(found)]
     if places:
         verdict = (
-            "In this model the rule can be removed while the rest keeps working. "
-            f"It needs {'; it also needs '.join(places)}. "
+            "In this model the rule can be broken while the rest keeps working. "
+            f"It is enough to remove {', or else '.join(places)}. "
             "That shows what it passes through, not that it lives there."
         )
     else:

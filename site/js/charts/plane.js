@@ -1,6 +1,9 @@
 import { fixed } from "../shell/format.js";
 import { canvas, dodge, label, mark } from "./canvas.js";
 
+/** Letters, because some players are called by numbers. */
+export const writeLetter = (/** @type {number} */ index) => String.fromCharCode(65 + index);
+
 /**
  * The residual stream's path among the embeddings. All have length 1, and are seen in one plane.
  * @param {HTMLElement} element
@@ -22,8 +25,9 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
   const centre = place([0, 0]);
   mark(svg, "circle", { cx: centre.x, cy: centre.y, r: radius, class: "gridline" });
 
-  const tags = tokens.map((/** @type {string} */ text, /** @type {number} */ index) => {
-    const { x, y } = place(embeddings[index]);
+  /** @type {{x: number, y: number}[]} */
+  const dots = embeddings.map(place);
+  dots.forEach(({ x, y }, index) => {
     const style = index === answer ? "rule" : "truth";
     mark(mark(svg, "g", { class: style }), "circle", {
       cx: x,
@@ -31,18 +35,17 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
       r: index === answer ? 5 : 3,
       class: "dot",
     });
-    return { text, x, y, anchor: y, style, left: index !== answer && x < centre.x };
   });
-  for (const side of d3
-    .group(tags, (/** @type {Data} */ tag) => (tag.style === "rule" ? 0 : tag.left))
-    .values()) {
-    dodge(side, 8, 2 * radius + 28, 13);
-  }
-  for (const { text, x, y, anchor, style, left } of tags) {
-    const shift = left ? -10 : 10;
-    if (Math.abs(y - anchor) > 5)
-      mark(svg, "path", { d: `M${x} ${anchor}L${x + 0.8 * shift} ${y}`, class: "baseline" });
-    label(svg, text, x + shift, y, `${style} tint halo ${left ? "end" : ""}`);
+  label(svg, tokens[answer], dots[answer].x + 12, dots[answer].y, "rule tint halo");
+  // The rest bunch near the centre, so they are named in a column, clear of the path.
+  const others = dots
+    .map((dot, index) => ({ dot, text: tokens[index], y: dot.y }))
+    .filter((_, index) => index !== answer);
+  dodge(others, 8, 2 * radius + 28, 15);
+  const edge = Math.min(...dots.map(({ x }) => x)) - 30;
+  for (const { dot, text, y } of others) {
+    mark(svg, "path", { d: `M${dot.x - 3} ${dot.y}L${edge + 4} ${y}`, class: "gridline" });
+    label(svg, text, edge, y, "truth tint halo end");
   }
 
   const walk = mark(svg, "g", { class: "model" });
@@ -50,6 +53,6 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
   mark(walk, "path", { d: `M${points.map(({ x, y }) => [x, y]).join("L")}`, class: "line" });
   points.forEach(({ x, y }, index) => {
     mark(walk, "circle", { cx: x, cy: y, r: 8, class: "dot", "data-stage": stages[index] });
-    label(walk, String(index + 1), x, y, "middle inverse strong");
+    label(walk, writeLetter(index), x, y, "middle inverse strong");
   });
 }

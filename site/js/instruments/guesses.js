@@ -2,7 +2,7 @@
 import { arcs } from "../charts/arcs.js";
 import { bars } from "../charts/bars.js";
 import { grid } from "../charts/grid.js";
-import { plane } from "../charts/plane.js";
+import { plane, writeLetter } from "../charts/plane.js";
 import { walk as drawWalk } from "../charts/walk.js";
 import { part, say } from "../shell/dom.js";
 import { fixed, formats, percent } from "../shell/format.js";
@@ -71,7 +71,7 @@ export function stream(figure, engine) {
         return { name: data.tokens[index], value, style: index === data.answer ? "rule" : "model" };
       });
     const writes = data.stages.map((/** @type {string} */ stage, /** @type {number} */ index) => ({
-      name: `${index + 1} ${stage}`,
+      name: `${writeLetter(index)}: ${stage}`,
       value: data.logits[index],
     }));
     say(part(figure, "answer"), data.tokens[data.answer]);

@@ -35,6 +35,7 @@ export function seeds(figure, engine) {
       x,
       y,
       height: 261,
+      empty: points.length ? "" : "Each seed’s click will be marked here",
     });
     say(part(figure, "verdict"), summary ?? "");
   });

@@ -34,10 +34,10 @@ export function sentence(figure, engine) {
   };
   engine.watch(figure, "sentence", draw, { args: () => chosen(engine) });
 
-  const form = part(figure, "typing");
+  const form = part(/** @type {HTMLElement} */ (figure.parentElement), "typing");
   const input = find(form, "input");
-  wireTyping(form, engine);
-  part(figure, "new-sentence").onclick = () => {
+  wireTyping(form, engine, input.placeholder);
+  part(form, "new-sentence").onclick = () => {
     form.reset();
     engine.point({ text: "", draw: (engine.focus.draw ?? 0) + 1 });
   };

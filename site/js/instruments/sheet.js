@@ -64,6 +64,7 @@ export function sheet(figure, engine) {
     [0, 0],
   ];
   let cellAt = (/** @type {number[]} */ point) => point;
+  const overflow = () => (engine.frame.fault ? `${engine.frame.fault} Press Undo or Reset.` : "");
 
   function showSelection() {
     const block = between(anchor, corner);
@@ -108,13 +109,13 @@ export function sheet(figure, engine) {
     if (!Number.isFinite(value)) return say(get("problem"), "Type a number first.");
     engine.play(false);
     const { error } = await engine.send("edit", { weight, action, value, ...between(anchor, corner) });
-    say(get("problem"), error ?? engine.frame.fault ?? "");
+    say(get("problem"), error ?? overflow());
   }
 
   /** @param {boolean} everything */
   async function undo(everything) {
     await engine.send("undo", { everything });
-    say(get("problem"), engine.frame.fault ?? "");
+    say(get("problem"), overflow());
   }
 
   get("matrix").onchange = () => turnTo(get("matrix").value, [0, 0]);
@@ -180,6 +181,7 @@ export function sheet(figure, engine) {
       say(part(button, "which"), data.suggested?.[button.dataset.suggested].name ?? "");
     }
     drawGuesses(get("guess"), data.guesses);
+    say(get("verdict"), data.effect);
     showSelection();
   };
   watchPosition(figure, engine, "sheet", draw, () => ({ ...wanted, ...pointedAt(engine) }));

@@ -34,7 +34,12 @@ export function scores(figure, engine) {
     }
     if (!("pair_accuracy" in metrics)) {
       const domain = [1, 10 ** Math.min(Math.ceil(Math.log10(history[0].perplexity)), 6)];
-      const y = { title: "perplexity, log scale", domain, log: true, format: d3.format(",.0f") };
+      const y = {
+        title: "perplexity, log scale: lower is better",
+        domain,
+        log: true,
+        format: d3.format(",.0f"),
+      };
       return drawHistory(chart, engine, [{ ...LOSS, metric: "perplexity" }], { y });
     }
     const groups = Object.keys(metrics).filter((metric) => metric.startsWith("pair_accuracy:"));

@@ -1,5 +1,5 @@
 // Where the workshop's world comes from: a preset, the game editor, pasted text or a file.
-import { find, findAll, part, say } from "../shell/dom.js";
+import { findAll, part, say } from "../shell/dom.js";
 import { onFile, toBase64 } from "../shell/files.js";
 import { openSource } from "../shell/runs.js";
 import { gameEditor } from "./game-editor.js";
@@ -8,30 +8,69 @@ import { gameEditor } from "./game-editor.js";
 export function world(figure, engine) {
   const [problem, pasted, file] = ["problem", "pasted", "file"].map((name) => part(figure, name));
   const report = (/** @type {string} */ message) => say(problem, message);
-  const use = (/** @type {string} */ content, /** @type {string} */ name) =>
-    openSource(engine, "use_data", { content, name });
-  const useText = async (/** @type {string} */ text, as_pairs = false) =>
-    report(
-      await openSource(engine, "use_data", { content: await toBase64(new Blob([text])), name: "", as_pairs }),
-    );
-  const showGame = gameEditor(figure, (game) => useText(JSON.stringify(game)));
+  /** @type {Record<string, string>} what each tab holds */
+  const drafts = { game: "", text: "", pairs: "" };
+  let tab = "game";
+  /** @type {Data} */
+  let inUse;
+  let shown = "";
+
+  /**
+   * @param {"use_data" | "use_preset"} command
+   * @param {object} args
+   */
+  async function use(command, args) {
+    engine.draft = undefined;
+    const refusal = await openSource(engine, command, args);
+    report(refusal);
+    return refusal;
+  }
+
+  async function useDraft() {
+    const as_pairs = tab === "pairs";
+    const refusal = await use("use_data", {
+      content: await toBase64(new Blob([drafts[tab]])),
+      name: "",
+      as_pairs,
+    });
+    if (refusal) offerDraft();
+    return !refusal;
+  }
+
+  // So that Begin trains on what the reader can see.
+  function offerDraft() {
+    const current = inUse.game ? JSON.stringify(inUse.game) : inUse.text;
+    engine.draft = drafts[tab].trim() && drafts[tab] !== current ? useDraft : undefined;
+    engine.update();
+  }
 
   /** @param {string} kind */
   function openTab(kind) {
-    for (const tab of findAll(figure, "[data-tab]")) tab.ariaPressed = String(tab.dataset.tab === kind);
+    tab = kind;
+    for (const each of findAll(figure, "[data-tab]")) each.ariaPressed = String(each.dataset.tab === kind);
     for (const section of findAll(figure, "[data-for]")) section.hidden = !section.dataset.for.includes(kind);
+    if (kind !== "game") pasted.value = drafts[kind];
+    offerDraft();
   }
-  for (const tab of findAll(figure, "[data-tab]")) tab.onclick = () => openTab(tab.dataset.tab);
+
+  const showGame = gameEditor(figure, (game) => {
+    drafts.game = JSON.stringify(game);
+    useDraft();
+  });
+  for (const each of findAll(figure, "[data-tab]")) each.onclick = () => openTab(each.dataset.tab);
   for (const button of findAll(figure, "[data-preset]")) {
-    button.onclick = async () => {
+    button.onclick = () => {
       shown = "";
-      report(await openSource(engine, "use_preset", { name: button.dataset.preset }));
+      use("use_preset", { name: button.dataset.preset });
     };
   }
-  part(figure, "use-text").onclick = () =>
-    useText(pasted.value, find(figure, "[data-tab=pairs]").ariaPressed === "true");
+  pasted.oninput = () => {
+    drafts[tab] = pasted.value;
+    offerDraft();
+  };
+  part(figure, "use-text").onclick = useDraft;
   part(figure, "choose-file").onclick = () => file.click();
-  const take = onFile(file, use, report);
+  const take = onFile(file, (content, name) => use("use_data", { content, name }), report);
   figure.ondragover = (event) => event.preventDefault();
   figure.ondrop = (event) => {
     if (!event.dataTransfer?.files.length) return;
@@ -40,14 +79,13 @@ export function world(figure, engine) {
   };
 
   // Only a different world is shown afresh, so that moving a slider never wipes what is being typed.
-  let shown = "";
   const draw = (/** @type {Data} */ data) => {
     if (shown === JSON.stringify(data)) return;
-    shown = JSON.stringify(data);
+    [shown, inUse] = [JSON.stringify(data), data];
+    drafts[data.kind] = data.game ? JSON.stringify(data.game) : (data.text ?? "");
     openTab(data.kind);
     say(part(figure, "summary"), data.summary);
     if (data.game) showGame(data.game);
-    else pasted.value = data.text ?? "";
   };
   engine.watch(figure, "world", draw, { follows: "run" });
 }

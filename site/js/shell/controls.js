@@ -7,8 +7,9 @@ import { notify } from "./status.js";
 const SEEDS_OFFERED = 100_000; // short enough to read out
 
 /** @param {Engine} engine */
-function playLabel({ playing, frame }) {
+function playLabel({ playing, frame, draft }) {
   if (playing) return "Pause";
+  if (draft) return "Begin";
   return frame.atEnd ? "Keep training" : frame.step ? "Resume" : "Begin";
 }
 
@@ -17,7 +18,8 @@ function playLabel({ playing, frame }) {
  * @param {Engine} engine
  */
 function wireButtons(panel, engine) {
-  const toggle = () => {
+  const toggle = async () => {
+    if (!engine.playing && engine.draft && !(await engine.draft())) return;
     engine.point({ moment: undefined });
     engine.play(!engine.playing);
   };
@@ -39,7 +41,9 @@ function wireButtons(panel, engine) {
     recover: () => engine.send("recover"),
   };
   const button = (/** @type {string} */ name) => find(document, `[data-action="${name}"]`);
-  for (const [name, act] of Object.entries(actions)) button(name).onclick = act;
+  for (const [name, act] of Object.entries(actions)) {
+    for (const each of findAll(document, `[data-action="${name}"]`)) each.onclick = act;
+  }
 
   let scrolledPast = false;
   new IntersectionObserver((entries) => {

@@ -27,6 +27,8 @@ export class Engine {
   earlier = [];
   /** @type {Record<string, any>} what the reader has pointed the figures at */
   focus = {};
+  /** @type {(() => Promise<boolean>) | undefined} adopts data that is on show but not in use, if it can */
+  draft;
 
   /** @type {Order[]} the first is with Python if the loop is running */
   #orders = [];

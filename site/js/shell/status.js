@@ -27,7 +27,8 @@ function describe({ state, download, frame, playing, fault }) {
   if (state === "ready") return "Ready. The weights are random numbers; press Begin to train them.";
   if (state === "training") return frame.replayTo ? `Replaying the link: ${seen}.` : `Training: ${seen}.`;
   if (frame.atLimit) return `Finished after ${seen}, which is as far as this page goes.`;
-  return state === "done" ? `Finished after ${seen}.` : `Paused after ${seen}.`;
+  const edited = frame.undoable ? " The weights have been edited since." : "";
+  return `${state === "done" ? "Finished" : "Paused"} after ${seen}.${edited}`;
 }
 
 /**
@@ -47,8 +48,9 @@ export function showStatus(panel, engine) {
     find(panel, "[data-action=retry]").hidden = !fault?.canRetry;
     find(panel, "[data-action=recover]").hidden = Boolean(fault) || !frame.fault;
 
+    const rewound = frame.history[engine.focus.moment];
     for (const readout of findAll(panel, "[data-metric]")) {
-      const value = { ...frame.settings, ...frame.metrics }[readout.dataset.metric];
+      const value = { ...frame.settings, ...frame.metrics, ...rewound }[readout.dataset.metric];
       readout.dataset.value = value ?? "";
       say(readout, typeof value === "number" ? formats[readout.dataset.format](value) : "–");
       readout.parentElement.hidden = value === undefined;

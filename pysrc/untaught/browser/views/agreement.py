@@ -41,7 +41,7 @@ def _marked(guess: str, plural: Array, subject: int | None, near: int | None) ->
     if subject is None:
         return f"This has no subject, so no answer is right. The model says “{guess}”."
     kind = (
-        "One noun only"
+        "No near noun"
         if near is None
         else "An ordinary sentence"
         if plural[subject] == plural[near]

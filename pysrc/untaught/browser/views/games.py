@@ -58,7 +58,9 @@ def swap(run: Run) -> Json:
     names = swap_caller(_experiment(run).model, game, call)[:, : len(game.players)]
     seats, top = np.arange(len(names)), names.argmax(axis=1)
     if names.sum(axis=1).min() < 0.5:
-        verdict = "This model is not sure that a name comes next, whoever is calling."
+        verdict = "This model is not yet sure that a name comes next."
+    elif not call and names[0, game.first_callee] < 0.9:
+        verdict = "This model has not learned the first call yet, so swapping the caller says little."
     elif call:
         last, first = (names.argmin(axis=1) == seats).sum(), (top == seats).sum()
         verdict = f"This model ranks the caller’s own name last for {last} of the {len(seats)} callers"

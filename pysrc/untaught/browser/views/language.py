@@ -88,7 +88,8 @@ def ablation(run: Run) -> Json:
     # Under any other rule the caller's own name is no measure of it, so go by the loss.
     worst = max(rows, key=lambda row: row["val_loss"])
     change = f"without it the loss changes by {worst['val_loss']:+.3f} nats"
-    return {"heads": rows, "verdict": f"In this run {worst['head']} is missed most: {change}."}
+    verdict = f"In this run {worst['head']} is missed most: {change}."
+    return {"heads": rows, "verdict": verdict if run.step else "This model is untrained, so these are noise."}
 
 
 def _rankings_verdict(found: Json) -> str:

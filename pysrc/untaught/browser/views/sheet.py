@@ -4,10 +4,11 @@ import copy
 
 import numpy as np
 
-from untaught.basics import Json
+from untaught.basics import Array, Json
 from untaught.browser.views.pointing import experiment_of, likeliest, place, prompt
 from untaught.nn import ops
 from untaught.nn.model import heads_are_columns, to_matrix
+from untaught.nn.transformer import Transformer
 from untaught.probes.ablation import all_heads, guess_without_each_head, head_name
 from untaught.training.language import CallingExperiment
 from untaught.training.run import Run
@@ -22,11 +23,22 @@ def _head_block(name: str, shape: tuple[int, ...], head: int) -> Json:
     return {"weight": name, "rows": (head * shape[1], (head + 1) * shape[1]), "columns": (0, shape[2])}
 
 
+def _unedited(run: Run) -> Transformer:
+    model = copy.copy(experiment_of(run).model)
+    model.weights = run.unedited_weights
+    return model
+
+
+def _effect(run: Run, tokens: Array, probs: Array) -> str:
+    before = ops.softmax(_unedited(run)(tokens)[0, -1])
+    top = before.argmax()
+    return f"Your edits took “{run.world.vocabulary.words[top]}” from {before[top]:.1%} to {probs[top]:.1%}."
+
+
 def _copy_heads(run: Run) -> Json:
     """The heads whose zeroing most and least disturbs the copy after the second `<SEP>`."""
-    experiment = experiment_of(run)
-    model, tokens = copy.copy(experiment.model), experiment.example[: SHOWN_COPY + 1]
-    model.weights = run.unedited_weights  # or else a head that has just been zeroed would look inert
+    # Before any edits, or else a head that has just been zeroed would look inert.
+    model, tokens = _unedited(run), experiment_of(run).example[: SHOWN_COPY + 1]
     name = tokens[-2]
     intact, without = ops.softmax(model(tokens)[0, -1])[name], guess_without_each_head(model, tokens)[:, name]
     found: Json = {"position": SHOWN_COPY}
@@ -48,6 +60,7 @@ def sheet(
     matrix, shape = to_matrix(name, weights[name]), weights[name].shape
     top, left = (start if start < size else 0 for start, size in zip((top, left), matrix.shape, strict=True))
     tokens, page = prompt(run, text, position), matrix[top : top + PAGE, left : left + PAGE]
+    probs = ops.softmax(run.model(tokens)[0, -1])
     has_copy = isinstance(run.experiment, CallingExperiment) and run.world.calls > 2
     return {
         **place(run, text, tokens),
@@ -59,6 +72,7 @@ def sheet(
         "page": PAGE,
         "values": page.astype(float).round(4),
         "heads": [_head_block(name, shape, head) for head in range(shape[0])] if len(shape) == 3 else [],
-        "guesses": likeliest(run, ops.softmax(run.model(tokens)[0, -1]), 6),
+        "guesses": likeliest(run, probs, 6),
+        "effect": _effect(run, tokens, probs) if run.undoable else "",
         "suggested": _copy_heads(run) if has_copy else None,
     }
