@@ -14,11 +14,11 @@ from untaught.publish.places import SITE
 SIZE = {"width": 1200, "height": 630}
 SHOTS = {  # a link, one graphic, and how wide to draw it
     "agreement": ("#step=300", ".panel > .columns", 720),
-    "clockwork": ("#step=300", "[data-figure=circle] .plot", 480),
-    "dice": ("#step=400", "[data-figure=swap] .chart", 520),
+    "clockwork": ("#step=300", "[data-figure=circle] .plot", 520),
+    "dice": ("#step=400", "[data-figure=swap] .chart", 660),
     "noisy-dice": ("#noise=0.25&step=400", "[data-figure=odds]", 420),
     "workshop": ("#step=400", ".paint", 290),
-    "python": ("", ".py-editor-input >> nth=0", 600),
+    "python": ("", ".py-editor-input >> nth=0", 680),
 }
 ALONE = """:root { background: var(--card); overflow: hidden } body { visibility: hidden }
 .save, .typing, .hint, .py-editor-input:not(.pictured) { display: none !important }

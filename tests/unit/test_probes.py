@@ -17,7 +17,7 @@ from unit.circuits import (
     separate_circuit,
 )
 from untaught import CallingGame, Run, UntaughtError, probes
-from untaught.probes.ablation import guess_without_each_head
+from untaught.probes.ablation import guesses_without_each_head
 from untaught.probes.lens import final_cosines
 from untaught.probes.rankings import compare_rankings
 from untaught.probes.sampling import continue_text
@@ -70,7 +70,7 @@ def test_head_subsets_tries_every_set_smallest_first():
 
 
 def test_only_the_copy_head_is_missed_after_a_separator():
-    copied = guess_without_each_head(MODEL, ROUNDS[0, :9])[:, ROUNDS[0, 7]]
+    copied = guesses_without_each_head(MODEL, ROUNDS[0, :9])[:, -1, ROUNDS[0, 7]]
     assert (copied > 0.99).tolist() == [True, False, True, True]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from untaught.basics import Json
 from untaught.nn import ops
 from untaught.probes import attention_on_caller, hunt, logit_lens, noun_influence
-from untaught.probes.ablation import all_heads, guess_without_each_head
+from untaught.probes.ablation import all_heads, guesses_without_each_head
 from untaught.probes.lens import final_cosines
 from untaught.probes.rankings import compare_rankings
 from untaught.probes.swapping import swap_caller
@@ -120,7 +120,7 @@ def _dice_heads(experiment: CallingExperiment) -> Json:
     needed = rows.index(found["needed"])
     twice = attention_on_caller(model, experiment.held_out[:QUICK_ROUNDS], both_mentions=True)
     tokens = experiment.world.vocabulary.encode("<BOS> Pietro chiama Paolo <SEP> Paolo chiama 4 <SEP>")
-    without = guess_without_each_head(model, tokens)
+    without = guesses_without_each_head(model, tokens)[:, -1]
     copier = int(without[:, tokens[-2]].argmin())
     flipped = without.argmax(axis=1) != tokens[-2]
     return {

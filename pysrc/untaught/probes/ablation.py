@@ -59,8 +59,8 @@ def head_subsets(
             yield removed, behaviour(model, game, rounds, ablate_heads(removed, means))
 
 
-def guess_without_each_head(model: Transformer, tokens: Array) -> Array:
-    """Probabilities (head, token) for what follows the tokens, with one head at a time zeroed."""
+def guesses_without_each_head(model: Transformer, tokens: Array) -> Array:
+    """Probabilities (head, position, token) along one sequence, with one head at a time zeroed."""
     return ops.softmax(
-        np.stack([model.run_with_hooks(tokens, ablate_heads([head]))[0, -1] for head in all_heads(model)])
+        np.stack([model.run_with_hooks(tokens, ablate_heads([head]))[0] for head in all_heads(model)])
     )

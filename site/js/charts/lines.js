@@ -124,8 +124,8 @@ export function lines(element, series, options) {
     const crowded = events.slice(index + 1).some((next) => next.key === key && x(next.value) - x(value) < 70);
     const flip = x(value) + textWidth(name) > right;
     const row = [...new Set(events.map((event) => event.key))].indexOf(key);
-    if (!crowded)
-      label(svg, name, x(value) + (flip ? -4 : 4), bottom - 9 - 14 * row, `halo ${flip ? "end" : ""}`);
+    const level = key === "edit" ? top + 0.3 * (bottom - top) : bottom - 9 - 14 * row; // a trained loss lies low
+    if (!crowded) label(svg, name, x(value) + (flip ? -4 : 4), level, `halo ${flip ? "end" : ""}`);
   });
 
   for (const { points, style, name, key, tipped, as = "line" } of series) {
@@ -140,7 +140,8 @@ export function lines(element, series, options) {
       tags.push({ text: name, x: end[0] + 7, y: end[1], style: `${style} tint halo` });
   }
   const reachesMargin = (/** @type {{x: number, text: string}} */ tag) => tag.x + textWidth(tag.text) > right;
-  for (const side of d3.group(tags, reachesMargin).values()) dodge(side, top - 4, bottom - 4);
+  for (const [inMargin, side] of d3.group(tags, reachesMargin))
+    dodge(side, top - 4, bottom - (inMargin ? 4 : 10));
   for (const tag of tags) label(svg, tag.text, tag.x, tag.y, tag.style);
   for (const entry of legend) {
     const group = mark(svg, "g", { class: entry.series.style.replace("faint", "") });

@@ -27,15 +27,6 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
 
   /** @type {{x: number, y: number}[]} */
   const dots = embeddings.map(place);
-  dots.forEach(({ x, y }, index) => {
-    const style = index === answer ? "rule" : "truth";
-    mark(mark(svg, "g", { class: style }), "circle", {
-      cx: x,
-      cy: y,
-      r: index === answer ? 5 : 3,
-      class: "dot",
-    });
-  });
   label(svg, tokens[answer], dots[answer].x + 12, dots[answer].y, "rule tint halo");
   // The rest bunch near the centre, so they are named in a column, clear of the path.
   const others = dots
@@ -47,6 +38,16 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
     mark(svg, "path", { d: `M${dot.x - 3} ${dot.y}L${edge + 4} ${y}`, class: "gridline" });
     label(svg, text, edge, y, "truth tint halo end");
   }
+
+  dots.forEach(({ x, y }, index) => {
+    const style = index === answer ? "rule" : "truth";
+    mark(mark(svg, "g", { class: style }), "circle", {
+      cx: x,
+      cy: y,
+      r: index === answer ? 5 : 3,
+      class: "dot",
+    });
+  });
 
   const walk = mark(svg, "g", { class: "model" });
   const points = /** @type {{x: number, y: number}[]} */ (path.map(place));

@@ -9,7 +9,7 @@ from untaught.browser.views.pointing import experiment_of, likeliest, place, pro
 from untaught.nn import ops
 from untaught.nn.model import heads_are_columns, to_matrix
 from untaught.nn.transformer import Transformer
-from untaught.probes.ablation import all_heads, guess_without_each_head, head_name
+from untaught.probes.ablation import all_heads, guesses_without_each_head, head_name
 from untaught.training.language import CallingExperiment
 from untaught.training.run import Run
 
@@ -36,13 +36,16 @@ def _effect(run: Run, tokens: Array, probs: Array) -> str:
 
 
 def _copy_heads(run: Run) -> Json:
-    """The heads whose zeroing most and least disturbs the copy after the second `<SEP>`."""
+    """The head whose zeroing most disturbs one copy, and the one that least disturbs the whole round."""
     # Before any edits, or else a head that has just been zeroed would look inert.
-    model, tokens = _unedited(run), experiment_of(run).example[: SHOWN_COPY + 1]
-    name = tokens[-2]
-    intact, without = ops.softmax(model(tokens)[0, -1])[name], guess_without_each_head(model, tokens)[:, name]
+    model, tokens = _unedited(run), experiment_of(run).example[:-1]
+    intact, without = ops.softmax(model(tokens)[0]), guesses_without_each_head(model, tokens)
+    copying, disturbance = (
+        without[:, SHOWN_COPY, tokens[SHOWN_COPY - 1]],
+        np.abs(without - intact).sum(axis=(1, 2)),
+    )
     found: Json = {"position": SHOWN_COPY}
-    for role, index in (("copy", without.argmin()), ("inert", np.abs(without - intact).argmin())):
+    for role, index in (("copy", copying.argmin()), ("inert", disturbance.argmin())):
         layer, head = all_heads(model)[index]
         weight = f"blocks.{layer}.attn.W_O"
         found[role] = {
