@@ -9,7 +9,7 @@ from support.panel import PATIENCE_MS, Panel
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    return LAUNCH
+    return LAUNCH | {"args": [*LAUNCH["args"], "--disable-gpu"]}  # emulating one slows the suite
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import csv
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -70,7 +71,8 @@ def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
     choose(panel, "pairs.csv", messy.replace("\n", "\r\n"))
     expect(panel.part("summary")).to_contain_text("144 pairs held out")
     assert panel.until("ready").train().metric("pair_accuracy") > panel.metric("baseline_pair_accuracy")
-    assert host.requests + host.posts == []
+    # Chromium asks for the page's icon again whenever the address changes.
+    assert [path for path in host.requests if not re.search(r"/icon-\w+\.svg$", path)] + host.posts == []
 
     scores = panel.figure("scores")
     expect(scores.locator("tbody th")).to_have_text(["<script>", "=1+1"])
