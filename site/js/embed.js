@@ -6,16 +6,16 @@ const NOT_SETTINGS =
 const FIRST_HEIGHT = 680;
 const MOST_HEIGHT = 40_000;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+// One canvas will do, though every transition on the host page has the theme measured again.
+const pixel = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d", { willReadFrequently: true })
+);
 
 /**
  * A page that paints its own background has chosen a theme. Otherwise the reader’s preference decides.
  * @param {Element} element
  */
 function surroundingTheme(element) {
-  const canvas = document.createElement("canvas");
-  const pixel = /** @type {CanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true })
-  );
   const measure = (/** @type {string} */ colour) => {
     pixel.clearRect(0, 0, 1, 1);
     pixel.fillStyle = colour;

@@ -41,7 +41,7 @@ def seeds(settings: Settings) -> Job:
         curves = {
             name: [record[name] for record in run.history] for name in ("examples", *run.experiment.curves)
         }
-        runs.append({"seed": run.settings["seed"], "click": run.metrics()["click"], **curves})
+        runs.append({"click": run.metrics()["click"], **curves})
         found["medians"] = {name: np.median([each[name] for each in runs], axis=0) for name in curves}
         clicks = [each["click"] for each in runs if each["click"] is not None]
         spread = (
@@ -73,7 +73,6 @@ def trap_map(settings: Settings) -> Job:
             "mean": sum(seen) / len(seen),
             "low": min(seen),
             "high": max(seen),
-            "runs": len(seen),
         }
     yield 1, found
 

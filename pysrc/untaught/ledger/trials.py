@@ -12,6 +12,7 @@ from untaught.basics import Json
 from untaught.nn import ops
 from untaught.probes import attention_on_caller, hunt, logit_lens, noun_influence
 from untaught.probes.ablation import all_heads, guesses_without_each_head
+from untaught.probes.findings import clean_head_sets
 from untaught.probes.lens import final_cosines
 from untaught.probes.rankings import compare_rankings
 from untaught.probes.swapping import swap_caller
@@ -157,8 +158,7 @@ def _dice(seed: int, recipe: str) -> Json:
 def _hunt(seed: int) -> Json:
     experiment = cast(CallingExperiment, train("dice", seed=seed).experiment)
     found = hunt(experiment.model, experiment.world, seed)
-    clean = [best for mode in found["smallest"].values() for best in mode["clean"][:1] if best["clean"]]
-    return {"pinned": found["pinned"], "one_head": any(len(best["heads"]) == 1 for best in clean)}
+    return {"pinned": found["pinned"], "one_head": any(len(heads) == 1 for heads in clean_head_sets(found))}
 
 
 def _noisy_dice(seed: int, noise: float) -> Json:

@@ -1,9 +1,10 @@
 """What both models share: named weights, and named activations that can be read or replaced."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,9 @@ Weights: TypeAlias = dict[str, Array]
 Cache: TypeAlias = dict[str, Array]
 Tap: TypeAlias = Callable[[str, Array], Array]
 Hook: TypeAlias = tuple[str, Callable[..., Array | None]]
+
+
+AnyModel = TypeVar("AnyModel", bound="Model")
 
 
 class HookPoint(NamedTuple):
@@ -103,6 +107,13 @@ def _shaped_like(activation: Array, replacement: Array, name: str) -> Array:
             f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}."
         )
     return np.asarray(replacement, dtype=activation.dtype)
+
+
+def with_weights(model: AnyModel, weights: Weights) -> AnyModel:
+    """The same model with other weights, such as earlier ones. The original is left alone."""
+    twin = copy.copy(model)
+    twin.weights = weights
+    return twin
 
 
 def nested(weights: Weights, prefix: str) -> SimpleNamespace:

@@ -111,10 +111,15 @@ def _subspaces(found: Json) -> Iterator[str]:
     )
 
 
+def clean_head_sets(found: Json) -> list[list[str]]:
+    """For each way of removing heads, the search's smallest clean set, if fresh rounds bear it out."""
+    chosen = [best for smallest in found["smallest"].values() for best in smallest["clean"][:1]]
+    return [best["heads"] for best in chosen if best["clean"]]
+
+
 def _places(found: Json) -> list[str]:
     """The small sets of heads or neurons whose removal was confirmed to be clean."""
-    best_sets = [best for smallest in found["smallest"].values() for best in smallest["clean"][:1]]
-    places = [_list(best["heads"]) for best in best_sets if best["clean"] and len(best["heads"]) <= FEW_HEADS]
+    places = [_list(heads) for heads in clean_head_sets(found) if len(heads) <= FEW_HEADS]
     neurons = _confirmed(found["neurons"]["curve"])
     if neurons and neurons["count"] <= FEW_NEURONS:
         places.append(f"{neurons['count']} of the {found['neurons']['total']} neurons")

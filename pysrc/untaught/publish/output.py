@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from untaught.basics import UntaughtError
+from untaught.basics import UntaughtError, write_whole
 
 RECORD = ".untaught-files"
 
@@ -23,9 +23,7 @@ def write(out: Path, files: dict[str, bytes]) -> None:
     for name, content in files.items():
         target = out / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f"{target.name}.partial")
-        partial.write_bytes(content)
-        partial.replace(target)
+        write_whole(target, content)
     for name in earlier - set(files):
         stale = out / name
         if stale.resolve().is_relative_to(out.resolve()):

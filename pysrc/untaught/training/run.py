@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from untaught import plotting
-from untaught.basics import Metrics, UntaughtError, quoted
+from untaught.basics import Metrics, UntaughtError, quoted, write_whole
 from untaught.nn import ops
 from untaught.nn.model import Weights
 from untaught.training import runfile
@@ -194,13 +194,7 @@ class Run:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the run file. An existing file is replaced only once the new one is complete."""
-        target = Path(path)
-        partial = target.with_name(f"{target.name}.partial")
-        try:
-            partial.write_bytes(self.to_bytes())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(Path(path), self.to_bytes())
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self.current_settings.items())

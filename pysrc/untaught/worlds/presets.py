@@ -26,6 +26,12 @@ def favourite() -> CallingGame:
     return CallingGame(_SIX, 8, (1 - np.eye(6)) * [4, 1, 1, 1, 1, 1])
 
 
+def anyone_else() -> CallingGame:
+    """The dice game, with odds of 1 and 0 as the brush paints them."""
+    game = dice()
+    return CallingGame(game.players, game.calls, game.allowed)
+
+
 def animal_sentences() -> str:
     """Each animal has its own food and its own cry, which come well after its name."""
     habits = [
@@ -58,7 +64,7 @@ PRESETS: dict[str, Callable[[], str]] = {
     "teams": lambda: two_teams().to_json(),
     "neighbours": lambda: neighbours().to_json(),
     "favourite": lambda: favourite().to_json(),
-    "dice": lambda: CallingGame(dice().players, dice().calls, dice().allowed).to_json(),
+    "dice": lambda: anyone_else().to_json(),
     "animals": animal_sentences,
     "pairs": agreement_pairs,
 }

@@ -21,7 +21,7 @@ import { canvas, dodge, fit, label, mark, textWidth, widest } from "./canvas.js"
  * @property {Axis} y
  * @property {number} [height]
  * @property {{value: number, name: string}[]} [levels] horizontal references, such as a floor
- * @property {{value: number, name: string, key: string}[]} [events] vertical ones
+ * @property {{value: number, name: string, key: string, raised?: boolean}[]} [events] vertical ones
  * @property {number} [cursor]
  * @property {boolean} [legend] name the series above the plot instead of at their ends
  * @property {string} [empty] shown while there are no points
@@ -118,13 +118,13 @@ export function lines(element, series, options) {
     mark(svg, "path", { d: `M${left} ${y(value)}H${right}`, class: "reference", "data-level": name });
     return { text: name, x: right + 7, y: y(value), style: "axis" };
   });
-  events.forEach(({ value, name, key }, index) => {
+  events.forEach(({ value, name, key, raised }, index) => {
     mark(svg, "path", { d: `M${x(value)} ${top}V${bottom}`, class: "reference", "data-event": key });
     // Later labels give way where a dragged slider has left many close together.
     const crowded = events.slice(index + 1).some((next) => next.key === key && x(next.value) - x(value) < 70);
     const flip = x(value) + textWidth(name) > right;
     const row = [...new Set(events.map((event) => event.key))].indexOf(key);
-    const level = key === "edit" ? top + 0.3 * (bottom - top) : bottom - 9 - 14 * row; // a trained loss lies low
+    const level = raised ? top + 0.3 * (bottom - top) : bottom - 9 - 14 * row;
     if (!crowded) label(svg, name, x(value) + (flip ? -4 : 4), level, `halo ${flip ? "end" : ""}`);
   });
 

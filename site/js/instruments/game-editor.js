@@ -1,5 +1,5 @@
 // The reader's own game: names, calls in a round, and a table of odds to paint.
-import { find, make, part, say } from "../shell/dom.js";
+import { ARROWS, find, make, part, say } from "../shell/dom.js";
 
 /** @typedef {{players: string[], calls: number, table: number[][]}} Game */
 
@@ -74,9 +74,7 @@ export function gameEditor(root, onChange) {
     endStroke();
   };
   table.onkeydown = (/** @type {Data} */ event) => {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[
-      String(event.key)
-    ];
+    const move = ARROWS[event.key];
     const { row, column } = event.target.dataset;
     const next = move && find(table, `[data-row="${+row + move[0]}"][data-column="${+column + move[1]}"]`);
     if (!next) return;

@@ -9,7 +9,7 @@ import { count, percent, settingText } from "../shell/format.js";
  * @param {Frame} frame
  * @param {string} metric
  */
-export const pointsOf = ({ history }, metric) =>
+const pointsOf = ({ history }, metric) =>
   history.filter((record) => metric in record).map((record) => [record.examples, record[metric]]);
 
 /** @param {Frame} frame */
@@ -49,6 +49,7 @@ export function drawHistory(element, engine, curves, options) {
     value: step * frame.batch,
     name: "edit",
     key: "edit",
+    raised: true, // a trained loss lies low
   }));
   const events = [...(options.events ?? []), ...changes, ...edits];
   return lines(element, [...faint, ...current], { ...options, x, events });

@@ -1,6 +1,6 @@
 // The weight sheet: choose a matrix, select part of it, change it, and watch the guess.
 import { sheet as drawSheet } from "../charts/sheet.js";
-import { findAll, make, part, say } from "../shell/dom.js";
+import { ARROWS, findAll, make, part, say } from "../shell/dom.js";
 import { drawGuesses } from "./guesses.js";
 import { pointedAt, watchPosition } from "./position.js";
 
@@ -155,7 +155,7 @@ export function sheet(figure, engine) {
     showSelection();
   };
   chart.onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    const move = ARROWS[event.key];
     if (!move) return;
     event.preventDefault();
     corner = [shown.top, shown.left].map((start, axis) => {

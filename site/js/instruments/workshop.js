@@ -2,6 +2,7 @@
 import { grid } from "../charts/grid.js";
 import { fillTable, find, findAll, make, part, say } from "../shell/dom.js";
 import { formats } from "../shell/format.js";
+import { ACCURACIES } from "./accuracy.js";
 import { COPY, LOSS, lossAxis, RULE } from "./curves.js";
 import { hundredths } from "./game.js";
 import { drawGuesses } from "./guesses.js";
@@ -9,7 +10,7 @@ import { drawHistory, followRun, SHARE_AXIS } from "./history.js";
 import { wireTyping } from "./typing.js";
 
 const BASELINE = { name: "trigram", style: "truth dotted" };
-const RESERVED = { ordinary: "ordinary", trap: "trap dashed" };
+const RESERVED = new Map(ACCURACIES.map(({ name, style }) => [name, style]));
 const GROUP_STYLES = ["", "dashed", "dotted"].flatMap((dash) =>
   [1, 2, 3, 4].map((hue) => `group-${hue} ${dash}`),
 );
@@ -45,7 +46,7 @@ export function scores(figure, engine) {
     const groups = Object.keys(metrics).filter((metric) => metric.startsWith("pair_accuracy:"));
     const curves = groups.map((metric, index) => {
       const name = metric.slice(metric.indexOf(":") + 1);
-      return { metric, name, style: new Map(Object.entries(RESERVED)).get(name) ?? GROUP_STYLES[index] };
+      return { metric, name, style: RESERVED.get(name) ?? GROUP_STYLES[index] };
     });
     const y = { ...SHARE_AXIS, title: "good sentence preferred" };
     const levels = [{ value: 0.5, name: "chance" }];

@@ -1,6 +1,6 @@
 // The buttons and sliders that drive a run, wherever on the page they stand.
 import { find, findAll, part, reveal, say } from "./dom.js";
-import { percent } from "./format.js";
+import { percent, settingValue } from "./format.js";
 import { hashFields, openLink, reconnect, rememberSettings, restart } from "./runs.js";
 import { notify } from "./status.js";
 
@@ -75,7 +75,7 @@ function wireSettings(engine) {
     const show = (/** @type {string | number} */ value) => {
       input.value = value;
       if (!output) return;
-      input.ariaValueText = setting.percent ? percent(Number(value)) : String(value);
+      input.ariaValueText = settingValue(engine.page, name, value);
       say(output, input.ariaValueText);
     };
     input.oninput = async () => {

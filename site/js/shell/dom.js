@@ -83,3 +83,6 @@ export function fillTable(body, rows) {
     make(index ? "td" : "th", {}, text);
   body.replaceChildren(...rows.map((row) => make("tr", {}, ...row.map(cell))));
 }
+
+/** @type {Record<string, number[] | undefined>} how far each key moves in a grid: rows, then columns */
+export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };

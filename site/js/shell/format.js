@@ -37,5 +37,8 @@ export const formats = {
  * @param {string} name
  * @param {number | string} value
  */
-export const settingText = (page, name, value) =>
-  `${name} ${page.settings[name].percent ? percent(Number(value)) : value}`;
+export const settingValue = (page, name, value) =>
+  page.settings[name].percent ? percent(Number(value)) : String(value);
+
+/** @type {typeof settingValue} */
+export const settingText = (page, name, value) => `${name} ${settingValue(page, name, value)}`;

@@ -35,7 +35,6 @@ export function wireJob(figure, engine, name, { show, needsRun, uses = [], onSta
     else if (!done) engine.send("end_job", { name });
     if (!done) onStop?.();
     current = undefined;
-    figure.dataset.job = "idle";
     say(button, label);
     say(status, message);
     engine.update();
@@ -45,7 +44,6 @@ export function wireJob(figure, engine, name, { show, needsRun, uses = [], onSta
     const alone = !needsRun && navigator.hardwareConcurrency > 1;
     const job = { own: alone ? new Python(engine.page.runtime, {}) : undefined };
     current = job;
-    figure.dataset.job = "running";
     progress.value = 0;
     say(button, "Cancel");
     say(status, "Starting…");

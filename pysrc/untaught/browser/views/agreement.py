@@ -1,6 +1,5 @@
 """Figures for the agreement model."""
 
-import copy
 import math
 from typing import cast
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from untaught.basics import Array, Json
 from untaught.nn import ops
-from untaught.nn.model import Cache
+from untaught.nn.model import Cache, with_weights
 from untaught.probes import noun_influence
 from untaught.training.demos.agreement import CLICK, AgreementExperiment
 from untaught.training.experiment import stream
@@ -26,9 +25,8 @@ def _read(run: Run, text: str, draw: int, moment: int | None) -> tuple[Array, Ar
         tokens = tokens[: (tokens == GAP).argmax() + 1]
     else:
         tokens = run.world.read(text or FIRST_SENTENCE)
-    model = copy.copy(run.model)
-    if moment is not None:
-        model.weights = run.state.past_weights[min(moment, len(run.state.past_weights) - 1)]
+    past = run.state.past_weights
+    model = run.model if moment is None else with_weights(run.model, past[min(moment, len(past) - 1)])
     logits, cache = model.run_with_cache(tokens)
     return tokens, ops.softmax(logits)[0], cache
 
@@ -40,13 +38,10 @@ def _verbs(probs: Array) -> Json:
 def _marked(guess: str, plural: Array, subject: int | None, near: int | None) -> str:
     if subject is None:
         return f"This has no subject, so no answer is right. The model says “{guess}”."
-    kind = (
-        "No near noun"
-        if near is None
-        else "An ordinary sentence"
-        if plural[subject] == plural[near]
-        else "A trap"
-    )
+    if near is None:
+        kind = "No near noun"
+    else:
+        kind = "An ordinary sentence" if plural[subject] == plural[near] else "A trap"
     mark = "right" if guess == ("are" if plural[subject] else "is") else "wrong"
     return f"{kind}. The model says “{guess}”, which is {mark}."
 

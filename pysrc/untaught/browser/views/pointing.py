@@ -7,8 +7,7 @@ import numpy as np
 from untaught.basics import Array, Json
 from untaught.training.language import CallingExperiment, LanguageExperiment
 from untaught.training.run import Run
-
-FIRST_CHOICE = 6  # in a game, the first `chiama` whose answer is not fixed
+from untaught.worlds.calling import CHOICES
 
 
 def experiment_of(run: Run) -> LanguageExperiment:
@@ -25,7 +24,7 @@ def prompt(run: Run, text: str, position: int | None) -> Array:
     tokens = sequence(run, text)
     if position is None:
         position = (
-            FIRST_CHOICE
+            CHOICES.start
             if isinstance(run.experiment, CallingExperiment)
             else len(tokens) - (1 if text.strip() else 2)
         )

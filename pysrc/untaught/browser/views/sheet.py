@@ -1,13 +1,11 @@
 """The weight sheet: a page of one matrix, the heads within it, and the guess that it feeds."""
 
-import copy
-
 import numpy as np
 
 from untaught.basics import Array, Json
 from untaught.browser.views.pointing import experiment_of, likeliest, place, prompt
 from untaught.nn import ops
-from untaught.nn.model import heads_are_columns, to_matrix
+from untaught.nn.model import heads_are_columns, to_matrix, with_weights
 from untaught.nn.transformer import Transformer
 from untaught.probes.ablation import all_heads, guesses_without_each_head, head_name
 from untaught.training.language import CallingExperiment
@@ -24,9 +22,7 @@ def _head_block(name: str, shape: tuple[int, ...], head: int) -> Json:
 
 
 def _unedited(run: Run) -> Transformer:
-    model = copy.copy(experiment_of(run).model)
-    model.weights = run.unedited_weights
-    return model
+    return with_weights(experiment_of(run).model, run.unedited_weights)
 
 
 def _effect(run: Run, tokens: Array, probs: Array) -> str:
@@ -40,10 +36,8 @@ def _copy_heads(run: Run) -> Json:
     # Before any edits, or else a head that has just been zeroed would look inert.
     model, tokens = _unedited(run), experiment_of(run).example[:-1]
     intact, without = ops.softmax(model(tokens)[0]), guesses_without_each_head(model, tokens)
-    copying, disturbance = (
-        without[:, SHOWN_COPY, tokens[SHOWN_COPY - 1]],
-        np.abs(without - intact).sum(axis=(1, 2)),
-    )
+    copying = without[:, SHOWN_COPY, tokens[SHOWN_COPY - 1]]
+    disturbance = np.abs(without - intact).sum(axis=(1, 2))
     found: Json = {"position": SHOWN_COPY}
     for role, index in (("copy", copying.argmin()), ("inert", disturbance.argmin())):
         layer, head = all_heads(model)[index]
