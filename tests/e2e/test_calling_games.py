@@ -1,4 +1,6 @@
+import math
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -25,6 +27,12 @@ def test_clockwork_learns_by_position(visit):
     panel = visit("clockwork/")
     expect(panel.part("round")).to_contain_text("Pietro chiama Paolo")
     assert panel.bars("stream", "guess")["Paolo"] < 0.5
+    letters = (
+        panel.figure("stream")
+        .locator("[data-stage]")
+        .evaluate_all("all => all.map(m => [m.cx.baseVal.value, m.cy.baseVal.value])")
+    )
+    assert min(math.dist(*pair) for pair in combinations(letters, 2)) >= 16
     assert panel.train().metric("val_loss") < 0.002
     expect(panel.root.locator("[data-level]")).to_have_count(3)
 

@@ -1,8 +1,26 @@
 import { fixed } from "../shell/format.js";
 import { canvas, dodge, label, mark } from "./canvas.js";
 
+const BADGE_RADIUS = 8;
+
 /** Letters, because some players are called by numbers. */
 export const writeLetter = (/** @type {number} */ index) => String.fromCharCode(65 + index);
+
+/**
+ * A small write leaves two points almost in one place, so the later letter moves up or down until it is clear.
+ * @param {{x: number, y: number}[]} points
+ */
+function apart(points) {
+  /** @type {typeof points} */
+  const badges = [];
+  for (const { x, y } of points) {
+    let shift = 0;
+    while (badges.some((badge) => Math.hypot(badge.x - x, badge.y - y - shift) <= 2 * BADGE_RADIUS))
+      shift = shift < 0 ? -shift : -shift - 1;
+    badges.push({ x, y: y + shift });
+  }
+  return badges;
+}
 
 /**
  * The residual stream's path among the embeddings. All have length 1, and are seen in one plane.
@@ -52,8 +70,12 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
   const walk = mark(svg, "g", { class: "model" });
   const points = /** @type {{x: number, y: number}[]} */ (path.map(place));
   mark(walk, "path", { d: `M${points.map(({ x, y }) => [x, y]).join("L")}`, class: "line" });
+  const badges = apart(points);
   points.forEach(({ x, y }, index) => {
-    mark(walk, "circle", { cx: x, cy: y, r: 8, class: "dot", "data-stage": stages[index] });
+    mark(walk, "path", { d: `M${x} ${y}V${badges[index].y}`, class: "reference" });
+  });
+  badges.forEach(({ x, y }, index) => {
+    mark(walk, "circle", { cx: x, cy: y, r: BADGE_RADIUS, class: "dot", "data-stage": stages[index] });
     label(walk, writeLetter(index), x, y, "middle inverse strong");
   });
 }
