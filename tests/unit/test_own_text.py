@@ -5,6 +5,7 @@ import pytest
 
 from unit.helpers import TINY, tiny_run
 from untaught import Run, UntaughtError
+from untaught.browser.views import workshop
 from untaught.nn import ops
 from untaught.worlds.presets import PRESETS
 from untaught.worlds.text import PADDING
@@ -41,6 +42,13 @@ def test_a_small_group_is_still_tested_from_the_first_measurement():
 def test_a_group_of_one_is_explained():
     with pytest.raises(UntaughtError, match="“rare” has one pair"):
         Run("workshop", data=PRESETS["pairs"]() + "a b,a c,rare\n")
+
+
+def test_the_summary_counts_a_single_sentence_as_one():
+    run = Run("workshop", data="a\nb\nc\nd\ne\n", **TINY)
+    assert (
+        workshop.world(run)["summary"] == "4 sentences to train on, 1 sentence held out, 5 different tokens."
+    )
 
 
 def test_padding_does_not_count_in_a_sentences_score():

@@ -19,6 +19,10 @@ LONGEST_EDITABLE = 100_000  # characters of data that are sent back for the text
 OVERHEAD = 1.6  # a run's time over that of its gradients alone: the optimiser and the measuring
 
 
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def world(run: Run) -> Json:
     experiment = run.experiment
     if not isinstance(experiment, TextExperiment):
@@ -28,11 +32,12 @@ def world(run: Run) -> Json:
             "game": {"players": game.players, "calls": game.calls, "table": game.odds},
             "summary": f"A game of {len(game.players)} players and {game.calls} calls a round.",
         }
-    held_out = f"{len(experiment.held_out):,} {'pairs' if experiment.pairs else 'sentences'}"
-    training, words = f"{len(experiment.training):,} sentences", len(run.world.vocabulary) - len(MARKERS)
+    training = _counted(len(experiment.training), "sentence")
+    held_out = _counted(len(experiment.held_out), "pair" if experiment.pairs else "sentence")
+    words = _counted(len(run.world.vocabulary) - len(MARKERS), "different token")
     return {
         "kind": "pairs" if experiment.pairs else "text",
-        "summary": f"{training} to train on, {held_out} held out, {words:,} different tokens.",
+        "summary": f"{training} to train on, {held_out} held out, {words}.",
         "text": run.data if len(run.data) <= LONGEST_EDITABLE else None,
     }
 
