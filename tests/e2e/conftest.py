@@ -1,3 +1,4 @@
+import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +10,11 @@ from support.panel import PATIENCE_MS, Panel
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    return LAUNCH | {"args": [*LAUNCH["args"], "--disable-gpu"]}  # emulating one slows the suite
+    # Drawing the browser's own windows and emulating a GPU both slow the suite.
+    return {
+        "executable_path": shutil.which("chromium-headless-shell") or LAUNCH["executable_path"],
+        "args": [*LAUNCH["args"], "--disable-gpu"],
+    }
 
 
 @pytest.fixture
