@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import untaught
+from support.panel import same_weights
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +93,7 @@ def test_a_click_on_the_walk_points_every_instrument(dice, trained_file):
 
 
 def test_the_weight_sheet(dice):
-    sheet, weights = dice.figure("sheet"), dice.saved_run().model.weights
+    sheet, trained = dice.figure("sheet"), dice.saved_run()
     sheet.get_by_role("button", name="Zero an inert head").click()
     name, unharmed = next(iter(dice.bars("sheet", "guess").items()))
     assert unharmed > 0.9
@@ -104,11 +105,21 @@ def test_the_weight_sheet(dice):
     dice.press("Undo").press("Zero").press("Zero").press("Reset")
     expect(sheet.get_by_role("button", name="Undo")).to_be_disabled()
 
+    # Presses that come faster than Python answers all count.
+    for presses in (["zero", "reset"], ["copy", "inert", "undo"]):
+        sheet.evaluate(
+            """(sheet, presses) => presses.forEach(name =>
+                sheet.querySelector(`[data-part=${name}], [data-suggested=${name}]`).click())""",
+            presses,
+        )
+        assert same_weights(dice.saved_run(), trained), presses
+
     sheet.get_by_label("Matrix").first.select_option("blocks.1.attn.W_V")
     dice.figure("sheet").get_by_label("Select a head").select_option("head 2")
     dice.set("Factor", 3).press("Scale by")
     sheet.get_by_role("application").press("ArrowDown")
     dice.set("Value", 0.5).press("Set to")
+    weights = trained.model.weights
     weights["blocks.1.attn.W_V"][2] *= 3
     weights["blocks.1.attn.W_V"][2, 1, 0] = 0.5
     for key, edited in dice.saved_run().model.weights.items():

@@ -64,7 +64,13 @@ export function sheet(figure, engine) {
     [0, 0],
   ];
   let cellAt = (/** @type {number[]} */ point) => point;
+  let unanswered = 0; // edits on their way to Python, which can be undone already
+  let suggestedIn = -1; // the run whose latest edit zeroed a suggested head, if any
   const overflow = () => (engine.frame.fault ? `${engine.frame.fault} Press Undo or Reset.` : "");
+
+  function offerUndo() {
+    get("undo").disabled = get("reset").disabled = !engine.frame.undoable && !unanswered;
+  }
 
   function showSelection() {
     const block = between(anchor, corner);
@@ -108,12 +114,17 @@ export function sheet(figure, engine) {
   async function edit(action, value, weight = shown.weight) {
     if (!Number.isFinite(value)) return say(get("problem"), "Type a number first.");
     engine.play(false);
+    suggestedIn = -1;
+    unanswered += 1;
+    offerUndo();
     const { error } = await engine.send("edit", { weight, action, value, ...between(anchor, corner) });
+    unanswered -= 1;
     say(get("problem"), error ?? overflow());
   }
 
   /** @param {boolean} everything */
   async function undo(everything) {
+    suggestedIn = -1;
     await engine.send("undo", { everything });
     say(get("problem"), overflow());
   }
@@ -129,17 +140,16 @@ export function sheet(figure, engine) {
   };
   get("undo").onclick = () => undo(false);
   get("reset").onclick = () => undo(true);
-  let afterSuggestion = 0; // the revision that one of these buttons left
   for (const button of findAll(figure, "[data-suggested]")) {
-    button.onclick = async () => {
+    button.onclick = () => {
       // Each is the other's control, so one replaces the other.
-      if (afterSuggestion === engine.frame.revision && !engine.isBusy) undo(false);
+      if (suggestedIn === engine.frame.run) undo(false);
       const head = shown.suggested[button.dataset.suggested];
       turnTo(head.weight, [0, 0]);
       select(head);
       engine.point({ position: shown.suggested.position });
-      await edit("set", 0, head.weight);
-      afterSuggestion = engine.frame.revision;
+      edit("set", 0, head.weight);
+      suggestedIn = engine.frame.run;
     };
   }
 
@@ -185,7 +195,5 @@ export function sheet(figure, engine) {
     showSelection();
   };
   watchPosition(figure, engine, "sheet", draw, () => ({ ...wanted, ...pointedAt(engine) }));
-  engine.onChange(() => {
-    get("undo").disabled = get("reset").disabled = !engine.frame.undoable;
-  });
+  engine.onChange(offerUndo);
 }
