@@ -63,6 +63,18 @@ def test_begin_trains_on_what_the_open_tab_shows(visit):
     expect(panel.part("summary")).to_contain_text("6 players")
 
 
+def test_a_loss_that_climbs_past_its_start_stays_on_the_chart(visit):
+    panel = visit("workshop/")
+    choose(panel, "few.txt", "the cat sleeps\nthe dog runs\na cat runs\na dog sleeps\nthe owl sleeps\n")
+    expect(panel.part("summary")).to_contain_text("1 sentence held out")
+    history = panel.until("ready").train().saved_run().history
+    losses = [record["val_loss"] for record in history]
+    assert losses[-1] > losses[0] + 1
+    for figure, series in (("loss", "val_loss"), ("scores", "perplexity")):
+        heights = [-y for _, y in panel.curve(figure, series)]
+        assert np.corrcoef(heights, losses)[0, 1] > 0.999
+
+
 def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
     clean = agreement_pairs().replace("ordinary", "<script>").replace("trap", "=1+1")
     messy = "\ufeffMy pairs\n\n" + clean.replace("good,bad", "Good,BAD").replace(",", ";")

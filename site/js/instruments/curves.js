@@ -1,6 +1,6 @@
 // The Transformer's training curves.
 import { fixed } from "../shell/format.js";
-import { drawHistory, followRun, SHARE_AXIS } from "./history.js";
+import { drawHistory, followRun, peak, SHARE_AXIS } from "./history.js";
 
 const HEIGHT = 190;
 const power = (/** @type {number} */ value) => String(Number(value.toPrecision(2)));
@@ -12,7 +12,7 @@ export const COPY = { metric: "copy_accuracy", name: "copy", style: "copy dashed
 /** @param {Frame} frame */
 export const lossAxis = ({ history }) => ({
   title: "validation loss, nats",
-  domain: [0, Math.min(Math.ceil(history[0].val_loss), 12)],
+  domain: [0, Math.min(Math.ceil(peak(history, "val_loss", "baseline_loss")), 20)],
   format: power,
 });
 
@@ -47,7 +47,7 @@ export function skills(figure, engine) {
 export function gradient(figure, engine) {
   const curve = { metric: "gradient_norm", name: "norm", style: "model" };
   followRun(figure, engine, (chart, { history }) => {
-    const domain = [0, Math.max(2, Math.ceil(d3.max(history, (record) => record.gradient_norm) ?? 0))];
+    const domain = [0, Math.max(2, Math.ceil(peak(history, "gradient_norm")))];
     const y = { title: "gradient norm", domain, format: power };
     drawHistory(chart, engine, [curve], { y, height: HEIGHT, empty: "Measured from the first step" });
   });

@@ -18,6 +18,15 @@ export function examplesAxis({ step, steps, batch, unit }) {
   return { title: `${unit} seen`, domain, format: count };
 }
 
+/**
+ * The highest that these metrics have been. A model that overfits can end above where it began.
+ * @param {Frame["history"]} history
+ * @param {string[]} metrics
+ * @returns {number}
+ */
+export const peak = (history, ...metrics) =>
+  d3.max(history.flatMap((record) => metrics.map((metric) => record[metric]))) ?? 0;
+
 export const SHARE_AXIS = { domain: [0, 1], format: percent, ticks: [0, 0.25, 0.5, 0.75, 1] };
 
 /**

@@ -6,7 +6,7 @@ import { ACCURACIES } from "./accuracy.js";
 import { COPY, LOSS, lossAxis, RULE } from "./curves.js";
 import { hundredths } from "./game.js";
 import { drawGuesses } from "./guesses.js";
-import { drawHistory, followRun, SHARE_AXIS } from "./history.js";
+import { drawHistory, followRun, peak, SHARE_AXIS } from "./history.js";
 import { wireTyping } from "./typing.js";
 
 const BASELINE = { name: "trigram", style: "truth dotted" };
@@ -34,7 +34,7 @@ export function scores(figure, engine) {
       return drawHistory(chart, engine, [RULE, COPY], { y: { ...SHARE_AXIS, title: "accuracy" } });
     }
     if (!("pair_accuracy" in metrics)) {
-      const domain = [1, 10 ** Math.min(Math.ceil(Math.log10(history[0].perplexity)), 6)];
+      const domain = [1, 10 ** Math.min(Math.ceil(Math.log10(peak(history, "perplexity"))), 6)];
       const y = {
         title: "perplexity, log scale: lower is better",
         domain,
