@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 import untaught
 
 PATIENCE_MS = 180_000
+# Chromium silently drops a page's eleventh download within one second.
+DOWNLOAD_GAP_MS = 110
 expect.set_options(timeout=60_000)
 
 
@@ -95,6 +97,7 @@ class Panel:
         expect(status).to_contain_text("Done", timeout=PATIENCE_MS)
 
     def download(self, button):
+        self.page.wait_for_timeout(DOWNLOAD_GAP_MS)
         with self.page.expect_download() as started:
             (self.frame.get_by_role("button", name=button) if isinstance(button, str) else button).click()
         return Path(started.value.path())
