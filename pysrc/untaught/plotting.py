@@ -1,7 +1,7 @@
-"""A small line chart in SVG, for notebooks. It needs no plotting library, so it works under Pyodide too."""
+"""Small charts in SVG, for notebooks. They need no plotting library, so they work under Pyodide too."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import chain
@@ -76,11 +76,49 @@ def plot(curves: Mapping[str, Sequence[float]], x: Sequence[float] | None = None
     }
     if not any(lines.values()):
         raise UntaughtError("There is nothing to plot: give at least one curve with a finite value.")
+    return _picture(_WIDTH, _HEIGHT, ", ".join(lines), _marks(lines, xlabel))
+
+
+def heatmap(
+    table: Iterable[Iterable[float]], rows: Sequence[str] | None = None, columns: Sequence[str] | None = None
+) -> Plot:
+    """A table of numbers as cells: orange above zero and blue below, deeper the further from it."""
+    try:
+        cells = [[float(value) for value in row] for row in table]
+    except (TypeError, ValueError):
+        cells = []
+    if not cells or not cells[0] or any(len(row) != len(cells[0]) for row in cells):
+        raise UntaughtError("A heat map needs a table: rows of numbers, all of one length.")
+    down = [str(name) for name in (range(len(cells)) if rows is None else rows)]
+    across = [str(name) for name in (range(len(cells[0])) if columns is None else columns)]
+    if (len(down), len(across)) != (len(cells), len(cells[0])):
+        raise UntaughtError(f"That table needs {len(cells)} row names and {len(cells[0])} column names.")
+    most = max((abs(value) for row in cells for value in row if math.isfinite(value)), default=0) or 1
+    left, top = (12 + 7 * min(max(map(len, names)), 14) for names in (down, across))
+    size = min(400 / max(len(down), len(across)), 32)
+    every = math.ceil(14 / size)
+    marks = [_text(left - 6, top + size * (at + 0.5) + 4, down[at], "end") for at in range(0, len(down), every)]
+    for at in range(0, len(across), every):
+        turn = f"translate({left + size * (at + 0.5) + 4:.1f} {top - 6})rotate(-90)"
+        marks.append(f'<g transform="{turn}">{_text(0, 0, across[at], "start")}</g>')
+    for y, row in enumerate(cells):
+        for x, value in enumerate(row):
+            depth = abs(value) / most if math.isfinite(value) else 0
+            marks.append(
+                f'<rect x="{left + size * x:.1f}" y="{top + size * y:.1f}" width="{size:.1f}" height="{size:.1f}" '
+                f'fill="{_COLOURS[value > 0]}" fill-opacity="{depth:.3f}"><title>{value:.4g}</title></rect>'
+            )
+    bottom = top + size * len(down) + 20
+    marks.append(_text(4, bottom, f"blue −{most:.3g} to orange +{most:.3g}", "start"))
+    return _picture(max(round(left + size * len(across)) + 8, 220), round(bottom) + 8, "A heat map", marks)
+
+
+def _picture(width: int, height: int, description: str, marks: Iterable[str]) -> Plot:
     return Plot(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" '
-        f'viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="sans-serif" font-size="13" '
-        f'role="img" aria-label="{escape(", ".join(lines))}">'
-        f'<rect width="100%" height="100%" fill="white"/>{"".join(_marks(lines, xlabel))}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" '
+        f'role="img" aria-label="{escape(description)}">'
+        f'<rect width="100%" height="100%" fill="white"/>{"".join(marks)}</svg>'
     )
 
 

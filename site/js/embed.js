@@ -1,8 +1,10 @@
-// <untaught-demo demo="agreement" trap="0">: a panel in a frame that sizes itself to its content.
+// <untaught-demo demo="…">: a panel. <untaught-figure demo="…" name="…" run="…">: one figure. Each is a frame
+// that sizes itself to its content. Elements with the same `run` share the model of the first of them.
 
 const ROOT = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 const NOT_SETTINGS =
-  /^(demo|id|name|class|style|height|loading|title|lang|dir|role|slot|hidden|tabindex|theme|aria-.*|data-.*|on.*)$/;
+  /^(demo|id|name|run|class|style|width|height|loading|title|lang|dir|role|slot|hidden|tabindex|theme|caption|aria-.*|data-.*|on.*)$/;
+const OWN_TO_A_FRAME = ["controls", "args"];
 const FIRST_HEIGHT = 680;
 const MOST_HEIGHT = 40_000;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -30,8 +32,13 @@ function surroundingTheme(element) {
   return prefersDark.matches ? "dark" : "light";
 }
 
-class UntaughtDemo extends HTMLElement {
+/** @type {Set<Embed>} */
+const connected = new Set();
+
+class Embed extends HTMLElement {
   #frame = document.createElement("iframe");
+  #caption = document.createElement("div");
+  #problem = document.createElement("p");
   #near = false;
   #connection = new AbortController();
 
@@ -39,10 +46,13 @@ class UntaughtDemo extends HTMLElement {
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     this.#frame.style.cssText = `display:block;width:100%;border:0;height:${FIRST_HEIGHT}px`;
-    this.#frame.allow = "clipboard-write";
+    this.#frame.allow = "clipboard-write; fullscreen";
+    this.#problem.setAttribute("role", "alert");
     this.style.display ||= "block";
-    this.#load();
-    (this.shadowRoot ?? this.attachShadow({ mode: "open" })).replaceChildren(this.#frame);
+    connected.add(this);
+    // Once the page is parsed, so that it is known which elements share a run.
+    if (document.readyState !== "loading" || !this.#run) queueMicrotask(() => this.#loadAll());
+    else addEventListener("DOMContentLoaded", () => this.#loadAll(), { signal });
 
     addEventListener("message", (event) => this.#hear(event), { signal });
     prefersDark.addEventListener("change", () => this.#tell(), { signal });
@@ -56,12 +66,10 @@ class UntaughtDemo extends HTMLElement {
     nearness.observe(this);
     // Theme switches on blogs work by changing an attribute of <html> or <body>.
     const changes = new MutationObserver((records) => {
-      if (records.some(({ target, attributeName }) => target === this && this.#shapesRun(attributeName)))
-        this.#load();
+      if (records.some(({ target }) => target === this)) this.#loadAll();
       this.#tell();
     });
-    for (const watched of [this, document.documentElement, document.body])
-      changes.observe(watched, { attributes: true });
+    for (const watched of [this, document.documentElement, document.body]) changes.observe(watched, { attributes: true });
     document.addEventListener("transitionend", () => this.#tell(), { signal });
     signal.onabort = () => {
       nearness.disconnect();
@@ -71,11 +79,14 @@ class UntaughtDemo extends HTMLElement {
 
   disconnectedCallback() {
     this.#connection.abort();
+    connected.delete(this);
+    this.#frame.remove();
+    this.#loaded = "";
+    this.#loadAll();
   }
 
-  /** @param {string | null} attribute */
-  #shapesRun(attribute) {
-    return attribute === "demo" || !NOT_SETTINGS.test(attribute ?? "");
+  get #run() {
+    return this.getAttribute("run") ?? "";
   }
 
   get #theme() {
@@ -83,15 +94,48 @@ class UntaughtDemo extends HTMLElement {
     return told === "light" || told === "dark" ? told : surroundingTheme(this);
   }
 
+  get #group() {
+    return [...connected].filter((each) => each === this || (this.#run && each.#run === this.#run));
+  }
+
+  get #settings() {
+    return [...this.attributes]
+      .filter(({ name }) => !NOT_SETTINGS.test(name))
+      .map(({ name, value }) => [name, name === "src" ? new URL(value, document.baseURI).href : value]);
+  }
+
+  #loadAll() {
+    for (const each of connected) each.#load();
+  }
+
+  #loaded = "";
+  #serial = Math.random().toString(36).slice(2);
+
   #load() {
-    const demo = this.getAttribute("demo")?.trim().toLowerCase() || "agreement";
-    const settings = [...this.attributes].filter(({ name }) => !NOT_SETTINGS.test(name));
-    const hash = new URLSearchParams([
-      ...settings.map(({ name, value }) => [name, value]),
-      ["theme", this.#theme],
-    ]);
-    this.#frame.title = this.title || `Untaught: the ${demo} experiment`;
-    this.#frame.src = `${ROOT}embed/${encodeURIComponent(demo)}/index.html#${hash}`;
+    if (this.#run && document.readyState === "loading") return;
+    const [leader] = this.#group;
+    const demo = (this.getAttribute("demo") ?? this.#group.find((each) => each.hasAttribute("demo"))?.getAttribute("demo"))?.trim() || BUILT[0];
+    const ofRun = this.#group.flatMap((each) => each.#settings).filter(([name]) => !OWN_TO_A_FRAME.includes(name));
+    const fields = new Map(/** @type {[string, string][]} */ ([...ofRun, ...this.#settings.filter(([name]) => OWN_TO_A_FRAME.includes(name))]));
+    if (this.localName === "untaught-figure") fields.set("figure", this.getAttribute("name")?.trim() || "panel");
+    // A new leader, or new settings, is a new run, which the others have to find afresh.
+    if (this.#run) fields.set("run", `${this.#run} ${leader.#serial} ${new URLSearchParams([...new Map(/** @type {[string, string][]} */ (ofRun))])}`);
+    if (this.#run && leader === this) fields.set("lead", "1");
+    const wanted = JSON.stringify([demo, ...fields, this.getAttribute("caption")]);
+    if (wanted === this.#loaded) return;
+    this.#loaded = wanted;
+
+    const built = BUILT.find((name) => name.toLowerCase() === demo.toLowerCase());
+    const told = this.getAttribute("theme")?.toLowerCase();
+    fields.set("theme", told && told !== "auto" ? told : this.#theme);
+    this.#frame.remove();
+    this.#frame.title = this.title || `Untaught: ${fields.get("figure") ?? "the experiment"}, ${demo}`;
+    this.#frame.src = `${ROOT}embed/${built}/index.html#${new URLSearchParams([...fields])}`;
+    this.#problem.textContent = built ? "" : `Untaught: “${demo}” is not among the demos built at ${ROOT}. They are: ${BUILT.join(", ")}.`;
+    this.#caption.textContent = this.getAttribute("caption");
+    // In the page's own tree, since frames can find each other only there. The author's caption follows.
+    this.prepend(...(built ? [this.#frame] : []), ...[this.#problem, this.#caption].filter((each) => each.textContent));
+    for (const each of [this.#problem, this.#caption]) if (!each.textContent) each.remove();
   }
 
   #tell() {
@@ -106,4 +150,16 @@ class UntaughtDemo extends HTMLElement {
   }
 }
 
-if (!customElements.get("untaught-demo")) customElements.define("untaught-demo", UntaughtDemo);
+/** A panel's own content is a fallback for readers without scripts, so it goes; a figure's is its caption. */
+class Demo extends Embed {
+  connectedCallback() {
+    const shadow = this.shadowRoot ?? this.attachShadow({ mode: "open", slotAssignment: "manual" });
+    const slot = document.createElement("slot");
+    shadow.replaceChildren(slot);
+    new MutationObserver(() => slot.assign(...this.querySelectorAll(":scope > iframe, :scope > [role=alert]"))).observe(this, { childList: true });
+    super.connectedCallback();
+  }
+}
+
+if (!customElements.get("untaught-demo")) customElements.define("untaught-demo", Demo);
+if (!customElements.get("untaught-figure")) customElements.define("untaught-figure", class extends Embed {});

@@ -1,8 +1,7 @@
-"""Inside Pyodide: import what the panels use, then archive just those modules, compiled."""
+"""Inside Pyodide: archive just the modules that the panels use, compiled."""
 
 import importlib
 import marshal
-import pkgutil
 import site
 import sys
 import zipfile
@@ -13,6 +12,12 @@ PACKAGES = Path(site.getsitepackages()[0])
 STDLIB = next(entry for entry in sys.path if entry.endswith(".zip"))
 # Imported only when first used, so loading the package does not reveal them.
 ON_DEMAND = ["numpy.random", "numpy.ma", "encodings.utf_8_sig", "encodings.cp437", "importlib.readers"]
+# Asking for one of these brings back what its stand-in would replace.
+NEEDS = {
+    "numpy.linalg": "numpy/linalg/_umath_linalg",
+    "numpy.polynomial": "numpy/linalg/_umath_linalg",
+    "numpy.random.mtrand": "numpy/random/__init__",
+}
 # NumPy loads these at start-up. They are large, and the panels never call them.
 STAND_INS = {
     "numpy/_core/_add_newdocs": "",
@@ -46,23 +51,25 @@ def loaded_from(folder: str) -> list[str]:
     return [path.removeprefix(f"{folder}/") for path in paths if path.startswith(f"{folder}/")]
 
 
-for stem, source in STAND_INS.items():
-    for original in PACKAGES.glob(f"{stem}.*"):
-        original.unlink()
-    (PACKAGES / f"{stem}.py").write_text(source)
+def pack_libraries(modules: list[str]) -> None:
+    wanted = {NEEDS.get(name) for name in modules} | {NEEDS.get(name.rpartition(".")[0]) for name in modules}
+    for stem, source in STAND_INS.items():
+        if stem not in wanted:
+            for original in PACKAGES.glob(f"{stem}.*"):
+                original.unlink()
+            (PACKAGES / f"{stem}.py").write_text(source)
+    for name in [*ON_DEMAND, *modules]:
+        try:
+            importlib.import_module(name)
+        except ImportError:
+            print(f"MISSING {name}")
+            raise
+    write_archive("/out/numpy.zip", {name: (PACKAGES / name).read_bytes() for name in loaded_from(str(PACKAGES))})
+    with zipfile.ZipFile(STDLIB) as stdlib:
+        used = (name for name in loaded_from(STDLIB) if name in stdlib.namelist())
+        write_archive("/out/stdlib.zip", {name: stdlib.read(name) for name in used})
 
-ours = [found.name for found in pkgutil.walk_packages([str(PACKAGES / "untaught")], "untaught.")]
-for module_name in [*ours, *ON_DEMAND]:
-    importlib.import_module(module_name)
 
-used = [*loaded_from(str(PACKAGES)), "untaught/nn/kernels/kernels.wasm"]
-for package in ("numpy", "untaught"):
-    write_archive(
-        f"/tmp/{package}.zip",
-        {name: (PACKAGES / name).read_bytes() for name in used if name.startswith(package)},
-    )
-with zipfile.ZipFile(STDLIB) as stdlib:
-    write_archive(
-        "/tmp/stdlib.zip",
-        {name: stdlib.read(name) for name in loaded_from(STDLIB) if name in stdlib.namelist()},
-    )
+def pack_package() -> None:
+    with zipfile.ZipFile("/source.zip") as source:
+        write_archive("/out/untaught.zip", {name: source.read(name) for name in source.namelist()})

@@ -9,7 +9,7 @@ import pytest
 import untaught
 from unit.helpers import TINY, eventful_run, fingerprint, tiny_eventful_run
 from untaught import Run, UntaughtError
-from untaught.browser import exports
+from untaught.training import exports
 
 MARKUP = '<script>"&'
 RUNS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import untaught
-from untaught.browser.link import open_link
+from untaught.training.link import open_link
 from untaught.training.demos import find_demo
 
 RUNS = sorted((Path(__file__).parents[1] / "fixtures/released").glob("*/*.npz"))

@@ -2,15 +2,20 @@
 
 import json
 import math
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from untaught.basics import Json, UntaughtError
+from untaught import folders
+from untaught.basics import Json, UndecidedError, UntaughtError
 from untaught.browser.session import Session
-from untaught.browser.views import VIEWS
+from untaught.browser.viewer import explained
 
 _sessions: dict[str, Session] = {}
+
+for _folder in (folders.HOME.parents[1] / "untaught-guests").glob("*"):  # where a page unpacks other people's
+    folders.add(Path(_folder))
 
 
 def _plain(value: Any) -> Any:
@@ -31,14 +36,6 @@ def to_json(value: Any) -> str:
         return json.dumps(_plain(value))
 
 
-def look(session: Session, view: str, arguments: Json) -> Json:
-    try:
-        with np.errstate(all="ignore"):
-            return VIEWS[view](session.run, **arguments)
-    except UntaughtError as error:
-        return {"error": str(error)}
-
-
 def handle(text: str) -> str:
     """Carry out a command, if there is one; then, if views are asked for, report the run and those views."""
     request = json.loads(text)
@@ -48,11 +45,16 @@ def handle(text: str) -> str:
     reply: Json = {}
     if command := request.get("command"):
         try:
-            reply["result"] = getattr(session, command)(**request.get("args", {}))
-        except UntaughtError as error:
-            reply["error"] = str(error)
-    if "views" in request:
+            reply["result"] = session.obey(command, request.get("args", {}))
+        except Exception as error:
+            if not isinstance(error, UntaughtError) and not folders.blame(error):
+                raise
+            reply["error"] = explained(error)
+            if isinstance(error, UndecidedError):
+                reply["result"] = {"choices": error.choices, "columns": error.columns}
+    if "views" in request and not hasattr(session, "run"):
+        reply["views"] = {}
+    elif "views" in request:
         reply["frame"] = session.frame()
-        wanted = {} if session.run.fault else request["views"]
-        reply["views"] = {view: look(session, view, arguments) for view, arguments in wanted.items()}
+        reply["views"] = session.look(request["views"])
     return to_json(reply)

@@ -1,15 +1,17 @@
 """Run every trial on seeds 1, 2, 3 and so on, and tally the claims."""
 
 import math
+from collections.abc import Sequence
+from pathlib import Path
 from statistics import median
 
 from joblib import Parallel, delayed
 from rich.console import Console
 from rich.progress import track
 
-from untaught.basics import Json
-from untaught.ledger.claims import CLAIMS, Claim
-from untaught.ledger.trials import TRIALS
+from untaught import folders
+from untaught.basics import Json, UntaughtError
+from untaught.ledger.claims import Claim
 
 
 def tally(claim: Claim, values: list[float | None]) -> Json:
@@ -26,17 +28,32 @@ def tally(claim: Claim, values: list[float | None]) -> Json:
     }
 
 
-def reproduce(seeds: int | None, jobs: int | None, console: Console) -> Json:
-    tasks = [(name, seed) for name, trial in TRIALS.items() for seed in range(1, (seeds or trial.seeds) + 1)]
+def _observe(folder: Path, trial: str, seed: int) -> Json:
+    """By name, so that it can be sent to a process that has not imported the article."""
+    return folders.load(folders.add(folder), "claims").TRIALS[trial].observe(seed)
+
+
+def reproduce(given: Sequence[Path], seeds: int | None, jobs: int | None, console: Console) -> Json:
+    """For some articles' folders, or else for all of ours."""
+    names = [folders.add(folder) for folder in given] or [n for n in folders.names() if folders.is_ours(n)]
+    articles = {name: folders.load(name, "claims") for name in names if folders.has(name, "claims")}
+    if not articles:
+        raise UntaughtError("There is no claims.py there, so there is nothing to measure.")
+    tasks = [
+        (article, name, seed)
+        for article, module in articles.items()
+        for name, trial in module.TRIALS.items()
+        for seed in range(1, (seeds or trial.seeds) + 1)
+    ]
     results = Parallel(jobs or -1, return_as="generator")(
-        delayed(TRIALS[name].observe)(seed) for name, seed in tasks
+        delayed(_observe)(folders.place(article), name, seed) for article, name, seed in tasks
     )
-    observed: dict[str, list[Json]] = {name: [] for name in TRIALS}
-    for (name, _), result in zip(tasks, track(results, "Training", len(tasks), console=console), strict=True):
-        observed[name].append(result)
+    observed: dict[tuple[str, str], list[Json]] = {}
+    for (article, name, _), result in zip(tasks, track(results, "Training", len(tasks), console=console), strict=True):
+        observed.setdefault((article, name), []).append(result)
     return {
-        claim.key: {"section": section}
-        | tally(claim, [run[claim.observation] for run in observed[claim.trial]])
-        for section, claims in CLAIMS.items()
+        claim.key: {"section": section} | tally(claim, [run[claim.observation] for run in observed[article, claim.trial]])
+        for article, module in articles.items()
+        for section, claims in module.CLAIMS.items()
         for claim in claims
     }

@@ -1,6 +1,6 @@
 """A ledger in words: for the terminal, for docs/results.md, and for the articles to quote.
 
-`python -m untaught.ledger.report site/results.json` prints the docs page.
+`python -m untaught.ledger.report site/results.json docs/results.md` renews the tables of the docs page.
 """
 
 import json
@@ -11,30 +11,11 @@ from pathlib import Path
 
 from rich.table import Table
 
-from untaught.basics import Json
+from untaught import folders
+from untaught.basics import Json, UntaughtError
 from untaught.ledger.claims import YES
 
 _COLUMNS = ("Claim", "Published", "Ours: median [range]", "Holds if", "Holds in", "Verdict")
-_PREFACE = """\
-# Results
-
-Every claim of the two essays, *Nobody Taught It Grammar* and *Clockwork and dice: a language model where we
-know every rule*, measured again on seeds 1, 2, 3 and so on. Rows marked "not published" or "in theory" are
-our own questions. A claim *holds* if nine runs in ten bear it out, and *fails* if at most one in ten does.
-Our recipes are not the essays' own, so a failure shows that a finding does not carry over, not that it was
-misreported.
-
-The runs are native, in float32. A browser or another processor rounds differently, and training magnifies
-that, so a seed reaches much the same scores there but may share the work among its heads in another way.
-Head ablations zero the head and are scored on 32 held-out rounds; final losses use 1,000.
-
-This page and every "in N of M runs" in the articles are made from `site/results.json`. To renew them:
-
-```sh
-untaught reproduce --json > site/results.json
-python -m untaught.ledger.report site/results.json > docs/results.md
-```
-"""
 
 
 def _number(value: float, style: str) -> str:
@@ -89,11 +70,17 @@ def table(ledger: Json) -> Table:
 
 
 def markdown(ledger: Json) -> str:
-    lines = [_PREFACE]
+    lines = []
     for section, rows in _sections(ledger):
         cells = [_COLUMNS, ("---",) * len(_COLUMNS), *rows]
         lines += [f"## {section}\n", *(f"| {' | '.join(row)} |" for row in cells), ""]
     return "\n".join(lines)
+
+
+def published_ledger(ours: Path, articles: list[str]) -> Json:
+    """Our own, and the `results.json` of any of these articles that has one."""
+    files = [ours, *(folders.place(name) / "results.json" for name in articles)]
+    return {key: entry for file in files if file.is_file() for key, entry in json.loads(file.read_bytes()).items()}
 
 
 class Quotes:
@@ -102,16 +89,23 @@ class Quotes:
     def __init__(self, ledger: Json) -> None:
         self.ledger = ledger
 
+    def _entry(self, key: str) -> Json:
+        if key not in self.ledger:
+            raise UntaughtError(f"no claim “{key}” has been measured. Run “untaught reproduce” into results.json.")
+        return self.ledger[key]
+
     def count(self, key: str) -> str:
-        return f"{_count(self.ledger[key])} runs"
+        return f"{_count(self._entry(key))} runs"
 
     def median(self, key: str) -> str:
-        return _number(self.ledger[key]["median_low_high"][0], self.ledger[key]["style"])
+        return _number(self._entry(key)["median_low_high"][0], self._entry(key)["style"])
 
     def spread(self, key: str) -> str:
-        entry = self.ledger[key]
+        entry = self._entry(key)
         return "{} to {}".format(*(_number(value, entry["style"]) for value in entry["median_low_high"][1:]))
 
 
 if __name__ == "__main__":
-    print(markdown(json.loads(Path(sys.argv[1]).read_bytes())), end="")
+    stored, page = map(Path, sys.argv[1:])
+    preface = page.read_text("utf-8").partition("\n## ")[0]
+    page.write_text(f"{preface}\n{markdown(json.loads(stored.read_bytes()))}", "utf-8")

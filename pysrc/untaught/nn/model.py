@@ -1,28 +1,45 @@
-"""What both models share: named weights, and named activations that can be read or replaced."""
+"""What every model has: named weights, and a forward pass whose activations can be read or replaced."""
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Iterable
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from untaught.basics import Array, UntaughtError, quoted
+from untaught.basics import Array, UntaughtError
 from untaught.nn import ops
+from untaught.nn.hooks import UNTAPPED, Cache, Hook, Names, Probe, Tap
 
 Weights: TypeAlias = dict[str, Array]
-Cache: TypeAlias = dict[str, Array]
-Tap: TypeAlias = Callable[[str, Array], Array]
-Hook: TypeAlias = tuple[str, Callable[..., Array | None]]
-
-
 AnyModel = TypeVar("AnyModel", bound="Model")
 
 
-class HookPoint(NamedTuple):
-    name: str
+class Named:
+    """Arrays under a dotted prefix, as attributes: `Named(weights, "blocks.0").attn.W_Q`."""
+
+    _PARTS = ("ln1", "attn", "ln2", "mlp")
+
+    def __init__(self, arrays: dict[str, Array], prefix: str) -> None:
+        vars(self).update(_arrays=arrays, _prefix=prefix)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        key = f"{self._prefix}.{name}"
+        if name in self._PARTS:
+            return Named(self._arrays, key)
+        if key not in self._arrays:
+            raise AttributeError(key)
+        return self._arrays[key]
+
+    def __setattr__(self, name: str, array: Array) -> None:
+        key = f"{self._prefix}.{name}"
+        if key in self._arrays:
+            _fill(self._arrays[key], array, key)
+        else:
+            self._arrays[key] = array
 
 
 class Model(ABC):
@@ -34,43 +51,75 @@ class Model(ABC):
         """Logits for a batch. Every named activation passes through `tap` on its way."""
 
     @abstractmethod
-    def backward(self, d_logits: Array, tokens: Array, cache: Cache) -> Weights:
-        """The gradient of the loss with respect to every weight."""
+    def backward(self, d_logits: Array, tokens: Array, cache: Cache, tap: Tap = UNTAPPED) -> Weights:
+        """The gradient of the loss with respect to every weight. Those of activations pass through `tap`."""
 
     @property
     def parameters(self) -> int:
         return sum(weight.size for weight in self.weights.values())
 
+    def _in_every_block(self, name: str) -> list[Array]:
+        weights = vars(self).get("weights", {})
+        return [weights[key] for key in weights if key.endswith((f".attn.{name}", f".mlp.{name}"))]
+
     def __getattr__(self, name: str) -> Any:
         """`model.W_E` is `model.weights["W_E"]`. A weight that every block has is stacked, layer first."""
-        weights = self.__dict__.get("weights", {})
-        if name in weights:
-            return weights[name]
-        layers = [weights[key] for key in weights if key.endswith((f".attn.{name}", f".mlp.{name}"))]
+        if name in vars(self).get("weights", {}):
+            return self.weights[name]
+        layers = self._in_every_block(name)
         if not layers:
             raise AttributeError(name)
         stacked = np.stack(layers)
         stacked.flags.writeable = False  # it is a copy, so a change to it would be lost
         return stacked
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self).get("weights", {}):
+            _fill(self.weights[name], value, name)
+        elif layers := self._in_every_block(name):
+            stacked = np.stack(layers)
+            _fill(stacked, value, name)
+            for weight, part in zip(layers, stacked, strict=True):
+                _fill(weight, part, name)
+        else:
+            super().__setattr__(name, value)
+
     def __call__(self, tokens: ArrayLike) -> Array:
-        return self.run_with_hooks(tokens)
+        return self.forward(self._checked(tokens), UNTAPPED)
 
     def run_with_hooks(self, tokens: ArrayLike, fwd_hooks: Iterable[Hook] = ()) -> Array:
         """Call `fn(activation, hook=...)` at each named point. A returned array replaces the activation."""
-        return self._run(tokens, list(fwd_hooks), None)
+        return self._run(tokens, Probe(fwd_hooks))
 
-    def run_with_cache(self, tokens: ArrayLike, fwd_hooks: Iterable[Hook] = ()) -> tuple[Array, Cache]:
+    def run_with_cache(
+        self,
+        tokens: ArrayLike,
+        fwd_hooks: Iterable[Hook] = (),
+        *,
+        names_filter: Names | None = None,
+        remove_batch_dim: bool = False,
+    ) -> tuple[Array, Cache]:
         """The logits, and every activation by name."""
-        cache: Cache = {}
-        return self._run(tokens, list(fwd_hooks), cache), cache
+        cache, kept = Cache(), (lambda _: True) if names_filter is None else names_filter
+        logits = self._run(tokens, Probe(fwd_hooks, cache, kept))
+        if remove_batch_dim:
+            if len(logits) > 1:
+                raise UntaughtError(f"remove_batch_dim needs one sequence, not {len(logits)}.")
+            cache = Cache({name: activation[0] for name, activation in cache.items()})
+        return logits, cache
+
+    def trace(self, tokens: ArrayLike, hooks: Iterable[Hook] = ()) -> tuple[Array, Cache]:
+        """As `run_with_cache`, but with only the activations that cost nothing to keep."""
+        cache = Cache()
+        return self._run(tokens, Probe(hooks, cache)), cache
 
     def gradients(self, tokens: Array, targets: Array) -> tuple[float, Weights]:
-        logits, cache = self.run_with_cache(tokens)
+        logits, cache = self.trace(tokens)
         loss, d_logits = ops.cross_entropy(logits, targets)
         return loss, self.backward(d_logits, tokens, cache)
 
-    def _checked(self, tokens: Array) -> Array:
+    def _checked(self, given: ArrayLike) -> Array:
+        tokens = np.atleast_2d(given)
         if tokens.dtype.kind not in "iu" or tokens.ndim > 2 or not tokens.size:
             raise UntaughtError("Give a sequence of token numbers, or a batch; see vocabulary.encode.")
         if tokens.min() < 0 or tokens.max() >= self.cfg.d_vocab:
@@ -79,34 +128,23 @@ class Model(ABC):
             raise UntaughtError(f"This model reads at most {self.cfg.n_ctx} tokens, not {tokens.shape[1]}.")
         return tokens
 
-    def _run(self, tokens: ArrayLike, hooks: list[Hook], cache: Cache | None) -> Array:
-        unused = {name for name, _ in hooks}
-
-        def tap(name: str, activation: Array) -> Array:
-            for wanted, fn in hooks:
-                if wanted != name:
-                    continue
-                unused.discard(name)
-                # A copy, so that a hook which writes in place cannot reach back into the weights or cache.
-                own = activation.copy()
-                result = fn(own, hook=HookPoint(name))
-                activation = own if result is None else _shaped_like(own, result, name)
-            if cache is not None:
-                cache[name] = activation
-            return activation
-
-        logits = self.forward(self._checked(np.atleast_2d(tokens)), tap)
-        if unused:
-            raise UntaughtError(f"There is no hook point {quoted(min(unused))}; run_with_cache lists them.")
+    def _run(self, tokens: ArrayLike, probe: Probe) -> Array:
+        logits = self.forward(self._checked(tokens), probe)
+        probe.check_all_used()
         return logits
 
 
-def _shaped_like(activation: Array, replacement: Array, name: str) -> Array:
-    if np.shape(replacement) != activation.shape:
-        raise UntaughtError(
-            f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}."
-        )
-    return np.asarray(replacement, dtype=activation.dtype)
+def _fill(weight: Array, value: ArrayLike, name: str) -> None:
+    """In place, since the optimiser and the run hold the same array."""
+    if not weight.flags.writeable:
+        raise UntaughtError("A snapshot’s weights cannot change. Edit the run itself, or a copy.deepcopy.")
+    if np.shape(value) not in (weight.shape, ()):
+        raise UntaughtError(f"{name} has shape {weight.shape}, not {np.shape(value)}.")
+    weight[...] = value
+
+
+def copied(weights: Weights) -> Weights:
+    return {name: weight.copy() for name, weight in weights.items()}
 
 
 def with_weights(model: AnyModel, weights: Weights) -> AnyModel:
@@ -114,15 +152,6 @@ def with_weights(model: AnyModel, weights: Weights) -> AnyModel:
     twin = copy.copy(model)
     twin.weights = weights
     return twin
-
-
-def nested(weights: Weights, prefix: str) -> SimpleNamespace:
-    """The weights under a dotted name, as attributes."""
-    below = {key.removeprefix(f"{prefix}.").split(".")[0] for key in weights if key.startswith(f"{prefix}.")}
-    paths = {name: f"{prefix}.{name}" for name in below}
-    return SimpleNamespace(
-        **{n: weights[p] if p in weights else nested(weights, p) for n, p in paths.items()}
-    )
 
 
 def heads_are_columns(name: str) -> bool:

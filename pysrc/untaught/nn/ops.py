@@ -69,6 +69,21 @@ def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Arra
     return d_x, split_heads(d_joined, len(weight))
 
 
+def each_head(z: Array, weight: Array) -> Array:
+    """What each head writes: (..., head, d_head) to (..., head, d_model)."""
+    return np.stack([linear(z[..., head, :].copy(), own) for head, own in enumerate(weight)], axis=-2)
+
+
+def all_heads(z: Array, weight: Array) -> Array:
+    """The sum of what the heads write: (..., head, d_head) to (..., d_model)."""
+    return linear(z.reshape(*z.shape[:-2], -1), rows(weight))
+
+
+def all_heads_backward(d_out: Array, z: Array, weight: Array) -> tuple[Array, Array]:
+    d_z, d_weight = linear_backward(d_out, z.reshape(*z.shape[:-2], -1), rows(weight))
+    return d_z.reshape(z.shape), d_weight.reshape(weight.shape)
+
+
 @has_kernel
 def lookup_backward(d_out: Array, indices: Array, table: Array, /) -> Array:
     """For `table[indices]`: each row collects the gradient from everywhere it was used."""
@@ -132,11 +147,15 @@ def _swap(x: Array) -> Array:
     return x.swapaxes(1, 2)
 
 
+def causal_scores(q: Array, k: Array) -> Array:
+    """QKᵀ/√d, with each position blind to later ones: (batch, head, query, key)."""
+    scores = _swap(q) @ _swap(k).mT / math.sqrt(q.shape[-1])
+    return np.where(np.tri(q.shape[1], dtype=bool), scores, -np.inf)
+
+
 @has_kernel
 def causal_pattern(q: Array, k: Array, /) -> Array:
-    """softmax(QKᵀ/√d), with each position blind to later ones: (batch, head, query, key)."""
-    scores = _swap(q) @ _swap(k).mT / math.sqrt(q.shape[-1])
-    return softmax(np.where(np.tri(q.shape[1], dtype=bool), scores, -np.inf))
+    return softmax(causal_scores(q, k))
 
 
 def causal_pattern_backward(d_out: Array, q: Array, k: Array, pattern: Array, /) -> tuple[Array, Array]:

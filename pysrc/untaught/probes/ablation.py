@@ -1,32 +1,32 @@
 """What is lost when attention heads are switched off?"""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, product
-from typing import Any, TypeAlias
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from untaught.basics import Array, Metrics, UntaughtError
 from untaught.nn import ops
-from untaught.nn.model import Cache, Hook
+from untaught.nn.hooks import Cache, Hook
 from untaught.nn.transformer import Transformer
-from untaught.probes.behaviour import behaviour
-from untaught.worlds.calling import CallingGame
-
-Part: TypeAlias = tuple[int, int]  # a layer, and a head or neuron in it
-
-
-def all_heads(model: Transformer) -> list[Part]:
-    return list(product(range(model.cfg.n_layers), range(model.cfg.n_heads)))
-
-
-def head_name(head: Part) -> str:
-    return f"L{head[0]}H{head[1]}"
+from untaught.probes.parts import Part, all_heads
+from untaught.probes.rerun import Rerun
+from untaught.training.language import in_chunks
+from untaught.worlds.skill import Skill
 
 
 def mean_activations(model: Transformer, rounds: Array) -> Cache:
-    """Each activation averaged over rounds, position by position: what is left without the names."""
-    return {name: values.mean(axis=0) for name, values in model.run_with_cache(rounds[:, :-1])[1].items()}
+    """Each activation averaged over examples, position by position: what is left without their content."""
+    return means_of(model, rounds[:, :-1])
+
+
+def means_of(model: Transformer, tokens: Array) -> Cache:
+    totals = Cache()
+    for chunk in in_chunks(*tokens.shape):
+        for name, values in model.trace(tokens[chunk])[1].items():
+            totals[name] = totals.get(name, 0) + values.sum(axis=0) / len(tokens)
+    return totals
 
 
 def silence(point: str, parts: Iterable[Part], means: Cache | None) -> list[Hook]:
@@ -49,14 +49,36 @@ def ablate_heads(heads: Iterable[Part], means: Cache | None = None) -> list[Hook
     return silence("attn.hook_z", heads, means)
 
 
-def head_subsets(
-    model: Transformer, game: CallingGame, rounds: Array, means: Cache | None = None
-) -> Iterator[tuple[tuple[Part, ...], Metrics]]:
-    """Every set of heads, smallest first, with the `behaviour` that is left when it is removed."""
+def without_each_set(
+    model: Transformer, tokens: Array, means: Cache | None
+) -> Iterator[tuple[tuple[Part, ...], Array]]:
+    """Every set of heads, smallest first, with the logits that are left when it is removed."""
+    rerun = Rerun(model, tokens)
+    for removed in head_sets(model):
+        yield removed, rerun.logits(ablate_heads(removed, means))
+
+
+def head_sets(model: Transformer) -> Iterator[tuple[Part, ...]]:
     heads = all_heads(model)
     for size in range(len(heads) + 1):
-        for removed in combinations(heads, size):
-            yield removed, behaviour(model, game, rounds, ablate_heads(removed, means))
+        yield from combinations(heads, size)
+
+
+def scores(skill: Skill, logits: Array) -> Metrics:
+    asked = skill.asked(logits)
+    return {"accuracy": skill.accuracy(asked), "strength": skill.strength(asked), "margin": skill.margin(asked)}
+
+
+def score(model: Transformer, skill: Skill, hooks: Iterable[Hook] = ()) -> Metrics:
+    """A skill's accuracy, strength and margin, with these hooks in place."""
+    return scores(skill, model.run_with_hooks(skill.tokens, hooks))
+
+
+def subsets(
+    model: Transformer, skill: Skill, means: Cache | None = None
+) -> Iterator[tuple[tuple[Part, ...], Metrics]]:
+    """Every set of heads, smallest first, with the `score` that is left when it is removed."""
+    return ((removed, scores(skill, logits)) for removed, logits in without_each_set(model, skill.tokens, means))
 
 
 def guesses_without_each_head(model: Transformer, tokens: Array) -> Array:

@@ -4,22 +4,9 @@ import numpy as np
 
 from untaught.basics import Array
 from untaught.nn.transformer import Transformer
-from untaught.worlds.calling import CHOICES
 
 
 def patterns(model: Transformer, tokens: Array) -> Array:
     """Attention as (sequence, layer, head, query, key)."""
-    _, cache = model.run_with_cache(tokens)
-    return np.stack(
-        [cache[f"blocks.{layer}.attn.hook_pattern"] for layer in range(model.cfg.n_layers)], axis=1
-    )
-
-
-def attention_on_caller(model: Transformer, rounds: Array, both_mentions: bool = False) -> Array:
-    """Mean attention (layer, head) from each free `chiama` to the caller just before it.
-
-    The caller was also named three tokens back; `both_mentions` adds the attention paid there.
-    """
-    attention, queries = patterns(model, rounds[:, :-1]), np.arange(rounds.shape[1] - 1)[CHOICES]
-    paid = attention[..., queries, queries - 1] + both_mentions * attention[..., queries, queries - 3]
-    return paid.mean(axis=(0, -1))
+    cache = model.run_with_cache(tokens, names_filter=lambda name: name.endswith("hook_pattern"))[1]
+    return np.stack(list(cache.values()), axis=1)

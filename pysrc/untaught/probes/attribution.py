@@ -1,34 +1,41 @@
-"""Which writes push the caller's logit down directly?"""
+"""Which writes to the stream favour a skill's right answers directly?"""
 
 import numpy as np
 
 from untaught.basics import Array, Metrics
 from untaught.nn import ops
+from untaught.nn.hooks import Cache
 from untaught.nn.transformer import Transformer
-from untaught.probes.ablation import head_name
-from untaught.probes.behaviour import caller_contrast
-from untaught.worlds.calling import CHOICES, CallingGame
+from untaught.probes.parts import block_name, head_name
+from untaught.worlds.skill import Skill
+
+REST = "embedding and bias"
 
 
-def attribute_suppression(model: Transformer, game: CallingGame, rounds: Array) -> Metrics:
-    """Split `behaviour`'s caller_logit among everything that writes to the stream. The parts add up to it.
+def direct_logits(model: Transformer, skill: Skill, cache: Cache) -> dict[str, Array]:
+    """Each part's own share of the logits at each question. The shares add up to the logits.
 
     The stream is a sum of writes and, once the final norm's scale is known, the read-out is linear.
     """
-    w, cache = model.weights, model.run_with_cache(rounds[:, :-1])[1]
-    direction = caller_contrast(game, rounds) @ w["W_E"][: len(game.players)]  # (round, choice, d_model)
-    final = cache[f"blocks.{model.cfg.n_layers - 1}.hook_resid_post"][:, CHOICES]
-    reader = direction * w["ln_final.w"] / np.sqrt(final.var(axis=-1, keepdims=True) + ops.NORM_EPSILON)
-    reader -= reader.mean(axis=-1, keepdims=True)
+    final = skill.asked(cache[f"blocks.{model.cfg.n_layers - 1}.hook_resid_post"])
+    spread = np.sqrt(final.var(axis=-1, keepdims=True) + ops.NORM_EPSILON)
+    reader = model.W_E * model.ln_final.w
+    reader -= reader.mean(axis=1, keepdims=True)
 
-    def push(write: Array) -> float:
-        return float((write * reader).sum(axis=-1).mean())
+    def push(write: Array) -> Array:
+        return ops.linear(write, reader.T) / spread
 
-    fixed = float((direction @ w["ln_final.b"]).mean())
-    parts = {"embedding and bias": push(cache["blocks.0.hook_resid_pre"][:, CHOICES]) + fixed}
-    for layer in range(model.cfg.n_layers):
-        z = cache[f"blocks.{layer}.attn.hook_z"][:, CHOICES]
-        for head, output in enumerate(w[f"blocks.{layer}.attn.W_O"]):
-            parts[head_name((layer, head))] = push(ops.linear(z[:, :, head], output))
-        parts[f"feed-forward {layer}"] = push(cache[f"blocks.{layer}.hook_mlp_out"][:, CHOICES])
+    parts = {REST: push(skill.asked(cache["blocks.0.hook_resid_pre"])) + model.W_E @ model.ln_final.b}
+    for layer, w in enumerate(model.blocks):
+        writes = ops.each_head(skill.asked(cache[f"blocks.{layer}.attn.hook_z"]), w.attn.W_O)
+        for head in range(model.cfg.n_heads):
+            parts[head_name((layer, head))] = push(writes[:, head].copy())
+        if not model.cfg.attn_only:
+            parts[block_name(layer)] = push(skill.asked(cache[f"blocks.{layer}.hook_mlp_out"]))
     return parts
+
+
+def attribute(model: Transformer, skill: Skill) -> Metrics:
+    """The skill's margin, split exactly among everything that writes to the stream."""
+    parts = direct_logits(model, skill, model.trace(skill.tokens)[1])
+    return {name: skill.margin(logits) for name, logits in parts.items()}

@@ -1,14 +1,27 @@
-"""In the agreement model, do the arcs point at the word that the answer depends on?"""
+"""In a model that fills in a verb, do the arcs point at the noun that the answer depends on?"""
+
+from typing import Protocol
 
 import numpy as np
 
-from untaught.basics import Metrics
+from untaught.basics import Array, Metrics
 from untaught.nn import ops
-from untaught.nn.agreement_model import AgreementModel
-from untaught.worlds.agreement import ARE, IS, Sentences, other_number
+from untaught.nn.model import Model
 
 
-def noun_influence(model: AgreementModel, sentences: Sentences) -> Metrics:
+class TwoNouns(Protocol):
+    @property
+    def tokens(self) -> Array: ...
+    @property
+    def subjects(self) -> Array: ...
+    @property
+    def nears(self) -> Array: ...
+    @property
+    def verbs(self) -> list[int]: ...
+    def flipped(self, positions: Array) -> Array: ...
+
+
+def noun_influence(model: Model, sentences: TwoNouns) -> Metrics:
     """Attention on each noun, beside how far p(is) and p(are) move when that noun's number is flipped.
 
     arcs_tell is the share of sentences whose heaviest arc lands on the noun that moves the answer more.
@@ -17,9 +30,8 @@ def noun_influence(model: AgreementModel, sentences: Sentences) -> Metrics:
     attention, each = cache["blocks.0.attn.hook_pattern"].mean(axis=1), np.arange(len(logits))
     found, moves = {}, []
     for role, positions in (("subject", sentences.subjects), ("near", sentences.nears)):
-        flipped = sentences.tokens.copy()
-        flipped[each, positions] = other_number(flipped[each, positions])
-        moves.append(np.abs(ops.softmax(model(flipped)) - ops.softmax(logits))[:, [IS, ARE]].mean(axis=1))
+        flipped = sentences.flipped(positions)
+        moves.append(np.abs(ops.softmax(model(flipped)) - ops.softmax(logits))[:, sentences.verbs].mean(axis=1))
         found[f"{role}_attention"] = float(attention[each, positions].mean())
         found[f"{role}_influence"] = float(moves[-1].mean())
     deciding = np.where(moves[0] >= moves[1], sentences.subjects, sentences.nears)

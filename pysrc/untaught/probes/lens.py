@@ -4,15 +4,19 @@ import numpy as np
 
 from untaught.basics import Array
 from untaught.nn.transformer import Transformer
+from untaught.nn.vectors import unit
 
 
 def residual_stages(model: Transformer, tokens: Array) -> dict[str, Array]:
     """The residual stream at the last token, after each write to it."""
-    _, cache = model.run_with_cache(tokens)
+    _, cache = model.trace(tokens)
     points = {"embedding": "blocks.0.hook_resid_pre"}
     for layer in range(model.cfg.n_layers):
-        points[f"attention {layer}"] = f"blocks.{layer}.hook_resid_mid"
-        points[f"feed-forward {layer}"] = f"blocks.{layer}.hook_resid_post"
+        if model.cfg.attn_only:
+            points[f"attention {layer}"] = f"blocks.{layer}.hook_resid_post"
+        else:
+            points[f"attention {layer}"] = f"blocks.{layer}.hook_resid_mid"
+            points[f"feed-forward {layer}"] = f"blocks.{layer}.hook_resid_post"
     return {label: cache[point][0, -1] for label, point in points.items()}
 
 
@@ -23,11 +27,7 @@ def logit_lens(model: Transformer, tokens: Array) -> dict[str, Array]:
     }
 
 
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.sqrt(np.square(vectors, dtype=float).sum(axis=-1, keepdims=True)), 1e-30)
-
-
 def final_cosines(model: Transformer, tokens: Array) -> Array:
     """How closely the last token's final, normed vector points along each token's embedding."""
-    _, cache = model.run_with_cache(tokens)
+    _, cache = model.trace(tokens)
     return unit(model.W_E) @ unit(cache["ln_final.hook_normalized"][0, -1])

@@ -1,14 +1,16 @@
-"""Which feed-forward neurons hold the caller's logit down?"""
+"""Which feed-forward neurons does a skill lean on?"""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from dataclasses import replace
 
-from untaught.basics import Array
-from untaught.nn.model import Cache, Hook
+import numpy as np
+
+from untaught.nn.hooks import Cache, Hook
 from untaught.nn.transformer import Transformer
-from untaught.probes.ablation import Part, mean_activations, silence
-from untaught.probes.behaviour import behaviour
-from untaught.worlds.calling import CallingGame
+from untaught.probes.ablation import silence
+from untaught.probes.parts import Part
+from untaught.probes.rerun import Rerun
+from untaught.worlds.skill import Skill
 
 
 def ablate_neurons(neurons: Iterable[Part], means: Cache | None = None) -> list[Hook]:
@@ -16,8 +18,21 @@ def ablate_neurons(neurons: Iterable[Part], means: Cache | None = None) -> list[
     return silence("mlp.hook_post", neurons, means)
 
 
-def neuron_effects(model: Transformer, game: CallingGame, rounds: Array) -> Iterator[tuple[Part, float]]:
-    """Each neuron, and how far the caller's logit rises when that neuron alone is held at its mean."""
-    means, intact = mean_activations(model, rounds), behaviour(model, game, rounds)["caller_logit"]
-    for neuron in product(range(model.cfg.n_layers), range(model.cfg.d_mlp)):
-        yield neuron, behaviour(model, game, rounds, ablate_neurons([neuron], means))["caller_logit"] - intact
+def neuron_scores(model: Transformer, skill: Skill) -> Iterator[tuple[Part, float]]:
+    """Each neuron, and how much of the skill's margin is lost when it alone is held at its mean."""
+    rerun, (logits, cache) = Rerun(model, skill.tokens), model.trace(skill.tokens)
+    intact = skill.margin(skill.asked(logits))
+    wanted, places = np.unique(skill.positions, return_inverse=True)
+    among_wanted = replace(skill, positions=places)
+    for layer, w in enumerate(() if model.cfg.attn_only else model.blocks):
+        post = cache[f"blocks.{layer}.mlp.hook_post"]
+        means = Cache({f"blocks.{layer}.mlp.hook_post": post.mean(axis=0)})
+        if layer < model.cfg.n_layers - 1:
+            for neuron in range(model.cfg.d_mlp):
+                left = among_wanted.asked(rerun.logits(ablate_neurons([(layer, neuron)], means), wanted))
+                yield (layer, neuron), intact - skill.margin(left)
+            continue
+        # A neuron of the last layer reaches the logits directly, by its one row of W_out.
+        final, shifts = skill.asked(cache[f"blocks.{layer}.hook_resid_post"]), skill.asked(post.mean(axis=0) - post)
+        for neuron, row in enumerate(w.mlp.W_out):
+            yield (layer, neuron), intact - skill.margin(model.read_out(final + shifts[:, neuron, None] * row))

@@ -1,57 +1,47 @@
-"""Where does the caller's identity travel? Swap one activation between two rounds and see what follows it."""
+"""Where does what a skill needs travel? Transplant one activation between examples and see what follows."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from untaught.basics import Array, UntaughtError
+from untaught.basics import Array
+from untaught.nn.hooks import Cache, Hook
 from untaught.nn.transformer import Transformer
-from untaught.probes.ablation import head_name
-from untaught.worlds.calling import CallingGame
-
-PATCHED_CALL = 2
-POSITIONS = ("named", "<SEP>", "caller", "chiama")  # all that can differ between the two rounds
+from untaught.probes.parts import block_name, head_name
+from untaught.worlds.skill import Skill
 
 
-def twin_prompts(game: CallingGame, rounds: Array) -> tuple[Array, Array]:
-    """Prompts ending `X <SEP> X chiama`, and the same with the next player who could have been called."""
-    if game.calls <= PATCHED_CALL:
-        raise UntaughtError(f"Patching needs rounds of {PATCHED_CALL + 1} calls or more.")
-    donor = rounds[:, : 4 * PATCHED_CALL + 3]
-    other = (donor[:, -2] + 1) % len(game.players)
-    other = np.where(other == donor[:, -6], (other + 1) % len(game.players), other)
-    twin = donor.copy()
-    twin[:, -2] = twin[:, -4] = other
-    return donor, twin
+class Site(NamedTuple):
+    name: str
+    point: str
+    head: tuple[int, ...] = ()
+
+    def transplant(self, donor: Cache, rows: Array, donors: Array, positions: Array | int) -> list[Hook]:
+        def replace(activation: Array, hook: Any) -> None:
+            activation[rows, positions, *self.head] = donor[self.point][donors, positions, *self.head]
+
+        return [(self.point, replace)]
 
 
-def patch_caller(model: Transformer, game: CallingGame, rounds: Array) -> dict[str, list[float]]:
-    """For each part and each of the last four positions, the share of the avoidance that moves with it.
-
-    1 means that the twin now avoids the donor's caller instead of its own; 0, that nothing changed.
-    """
-    donor, twin = twin_prompts(game, rounds)
-    donor_logits, cache = model.run_with_cache(donor)
-    each = np.arange(len(donor))
-
-    def preference(logits: Array) -> float:
-        return float((logits[each, -1, twin[:, -2]] - logits[each, -1, donor[:, -2]]).mean())
-
-    start = preference(model(twin))
-    span = preference(donor_logits) - start
-
-    def moved(point: str, *where: int) -> float:
-        def transplant(activation: Array, hook: Any) -> None:
-            index: tuple[slice | int, ...] = (slice(None), *where)
-            activation[index] = cache[point][index]
-
-        return (preference(model.run_with_hooks(twin, [(point, transplant)])) - start) / span if span else 0.0
-
-    shares, positions = {}, range(-len(POSITIONS), 0)
+def sites(model: Transformer) -> Iterator[Site]:
     for layer in range(model.cfg.n_layers):
-        block = f"blocks.{layer}"
-        shares[f"stream into {layer}"] = [moved(f"{block}.hook_resid_pre", at) for at in positions]
+        yield Site(f"stream into {layer}", f"blocks.{layer}.hook_resid_pre")
         for head in range(model.cfg.n_heads):
-            shares[head_name((layer, head))] = [moved(f"{block}.attn.hook_z", at, head) for at in positions]
-        shares[f"feed-forward {layer}"] = [moved(f"{block}.hook_mlp_out", at) for at in positions]
-    return shares
+            yield Site(head_name((layer, head)), f"blocks.{layer}.attn.hook_z", (head,))
+        if not model.cfg.attn_only:
+            yield Site(block_name(layer), f"blocks.{layer}.hook_mlp_out")
+
+
+def patch(model: Transformer, skill: Skill, span: int = 4) -> dict[str, list[float]]:
+    """For each part, and each of the `span` positions up to a question, the share of the margin that is lost
+    when its activation there comes from the next example instead."""
+    logits, cache = model.trace(skill.tokens)
+    intact, donors = skill.margin(skill.asked(logits)), (skill.rows + 1) % len(skill.tokens)
+
+    def lost(site: Site, back: int) -> float:
+        hooks = site.transplant(cache, skill.rows, donors, np.maximum(skill.positions - back, 0))
+        left = skill.margin(skill.asked(model.run_with_hooks(skill.tokens, hooks)))
+        return 1 - left / intact if intact else 0.0
+
+    return {site.name: [lost(site, back) for back in reversed(range(span))] for site in sites(model)}

@@ -1,37 +1,37 @@
 """Scripts, styles and the runtime, each under a name made from its content."""
 
-import base64
-import hashlib
-import json
 import os
+import re
 import subprocess
 from pathlib import Path, PurePosixPath
 
 from untaught.basics import Json, UntaughtError
 from untaught.publish.downloads import node_modules, numpy_wheel
 from untaught.publish.places import SITE
-from untaught.publish.runtime import package_zip, packed_runtime
-from untaught.publish.tools import digest, find
+from untaught.publish.runtime import guests_zip, package_zip, packed_runtime
+from untaught.publish.tools import cached, digest, find, squeezed
 
 _SITE_PACKAGES = "/lib/python3.14/site-packages/*"
+_SERIF = "@fontsource/source-serif-4/files/source-serif-4-latin"
+_FONTS = (
+    ("Source Serif 4", f"{_SERIF}-400-normal.woff2", "font-weight:400"),
+    ("Source Serif 4", f"{_SERIF}-400-italic.woff2", "font-weight:400;font-style:italic"),
+    ("Source Serif 4", f"{_SERIF}-700-normal.woff2", "font-weight:700"),
+    ("Inter", "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2", "font-weight:100 900"),
+)
 
 
-def bundle(entry: Path, *options: str, modules: Path | None = None) -> bytes:
-    """One file from an entry point and all that it imports."""
-    esbuild: list[str | Path] = [
-        find("node"),
-        node_modules() / "esbuild/bin/esbuild",
-        entry,
-        "--bundle",
-        "--minify",
-        "--log-level=error",
-    ]
+def bundle(entry: Path | str, *options: str, modules: Path | None = None) -> bytes:
+    """One file from an entry point, given as a file or as text, and all that it imports."""
+    esbuild: list[str | Path] = [find("node"), node_modules() / "esbuild/bin/esbuild", "--bundle", "--minify"]
+    esbuild += ["--log-level=error", "--color=false", f"--alias:untaught={SITE / 'js'}", *options]
     environment = os.environ | {"NODE_PATH": str(modules or node_modules())}
-    done = subprocess.run([*esbuild, *options], capture_output=True, env=environment, check=False)
+    source, files = (entry.encode(), []) if isinstance(entry, str) else (None, [entry])
+    done = subprocess.run([*esbuild, *files], input=source, capture_output=True, env=environment, check=False)
     if done.returncode:
-        raise UntaughtError(
-            f"{entry.name} could not be bundled: {' '.join(done.stderr.decode().split()[:40])}"
-        )
+        report = done.stderr.decode(errors="replace")
+        found = re.search(r"\[ERROR\] (.*)\s+(.*?):(\d+):\d+:", report)
+        raise UntaughtError(f"{found[2]}, line {found[3]}: {found[1]}." if found else " ".join(report.split()[:40]))
     return done.stdout
 
 
@@ -58,26 +58,30 @@ class Assets:
         self.files |= {f"{folder}/{file}": content for file, content in contents.items()}
         return folder
 
-    def script(self, source: str, *options: str) -> str:
-        return self.add(source, bundle(SITE / "js" / source, *options))
+    def styles(self) -> str:
+        """With the site's own typefaces, which never hold the text back."""
+        faces = []
+        for family, file, descriptors in _FONTS:
+            source = node_modules() / file
+            url = self.add(source.name, source.read_bytes()).removeprefix("assets/")
+            self.add(f"{family.replace(' ', '-')}-licence.txt", (source.parents[1] / "LICENSE").read_bytes())
+            faces.append(f'@font-face{{font-family:"{family}";{descriptors};font-display:swap;src:url({url})}}')
+        return self.add("site.css", "".join(faces).encode() + bundle(SITE / "styles/site.css"))
 
-    def d3(self, offline: bool) -> Json:
-        folder = node_modules() / "d3"
-        content, version = (
-            (folder / "dist/d3.min.js").read_bytes(),
-            json.loads((folder / "package.json").read_bytes())["version"],
-        )
+    def runtime(self, guests: list[str] | None = None) -> Json:
+        # Under a name that no host will unpack or mislabel.
+        contents = {f"{role}.bin": path.read_bytes() for role, path in packed_runtime(guests).items()}
+        if guests:
+            contents["guest.bin"] = squeezed(guests_zip(guests)).read_bytes()
+        stock = node_modules() / "pyodide"
+        # Each has a slower way round WebAssembly's garbage collection, which `avoidWasmGc` now selects.
+        glue = (stock / "pyodide.asm.mjs").read_bytes()
+        contents["glue.js"] = _patched(glue, "let trampolineModule;", "if(globalThis.avoidWasmGc)return 0;let trampolineModule;")
+        loader = _patched((stock / "pyodide.mjs").read_bytes(), "await ge;if(e)", "await ge;if(e&&!globalThis.avoidWasmGc)")
+        patched = cached(f"loader-{digest(loader)}", lambda folder: (folder / "pyodide.mjs").write_bytes(loader))
+        options = ("--format=esm", "--external:node:*", "--external:ws", f"--alias:pyodide={patched / 'pyodide.mjs'}")
         return {
-            "bundled": self.add("d3.js", content),
-            "cdn": None if offline else f"https://cdn.jsdelivr.net/npm/d3@{version}/dist/d3.min.js",
-            "integrity": f"sha384-{base64.b64encode(hashlib.sha384(content).digest()).decode()}",
-        }
-
-    def runtime(self) -> Json:
-        contents = {f"{role}.bin": path.read_bytes() for role, path in packed_runtime().items()}
-        contents["glue.js"] = (node_modules() / "pyodide/pyodide.asm.mjs").read_bytes()
-        return {
-            "worker": self.script("runtime/worker.js", "--format=esm", "--external:node:*", "--external:ws"),
+            "worker": self.add("worker.js", bundle(SITE / "js/runtime/worker.js", *options)),
             "files": {
                 name.split(".")[0]: {"url": self.add(name, content), "bytes": len(content)}
                 for name, content in contents.items()

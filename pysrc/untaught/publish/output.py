@@ -5,7 +5,7 @@ from pathlib import Path
 
 from untaught.basics import UntaughtError, write_whole
 
-RECORD = ".untaught-files"
+RECORD, LAST_BUILD = ".untaught-files", ".untaught-last"
 
 
 def check_is_ours(out: Path) -> None:
@@ -15,20 +15,29 @@ def check_is_ours(out: Path) -> None:
         )
 
 
+def _is_runtime(name: str) -> bool:
+    """What a page asks for only once it is scrolled to, which may be long after it was opened."""
+    return name.startswith("assets/") and (name.endswith(".bin") or name.startswith(("assets/worker-", "assets/glue-")))
+
+
 def write(out: Path, files: dict[str, bytes]) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    record = out / RECORD
+    record, last_record = out / RECORD, out / LAST_BUILD
     earlier = set(record.read_text("utf-8").splitlines()) if record.exists() else set()
     record.write_text("\n".join(sorted(earlier | set(files))), "utf-8")
     for name, content in files.items():
         target = out / name
         target.parent.mkdir(parents=True, exist_ok=True)
         write_whole(target, content)
-    for name in earlier - set(files):
+    # A post that is open in someone's browser may still ask for the last build's assets, so they stay for one more.
+    last = set(last_record.read_text("utf-8").splitlines()) if last_record.exists() else earlier
+    spared = {name for name in last if _is_runtime(name)} if any(map(_is_runtime, files)) else set()
+    for name in earlier - set(files) - spared:
         stale = out / name
         if stale.resolve().is_relative_to(out.resolve()):
             stale.unlink(missing_ok=True)
             with suppress(OSError):  # the first folder that still holds something stops this
                 for folder in Path(name).parents[:-1]:
                     (out / folder).rmdir()
-    record.write_text("\n".join(sorted(files)), "utf-8")
+    record.write_text("\n".join(sorted({*files, *spared})), "utf-8")
+    last_record.write_text("\n".join(sorted(files)), "utf-8")

@@ -1,62 +1,39 @@
-"""Markdown articles and templates into HTML."""
+"""An article's Markdown and templates into HTML: its own page, and the page that embeds show."""
 
 import inspect
 import json
-import os
 import re
-import tomllib
-from dataclasses import asdict, dataclass, field
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, FunctionLoader, PrefixLoader, StrictUndefined
+from jinja2 import TemplateNotFound, TemplateSyntaxError
 from markupsafe import Markup
-from mdit_py_plugins.anchors import anchors_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from untaught import folders
 from untaught.basics import Json, UntaughtError
-from untaught.browser.link import SPEED
-from untaught.browser.protocol import look, to_json
-from untaught.browser.session import Session
-from untaught.ledger.report import Quotes
-from untaught.publish.places import SITE
+from untaught.browser.protocol import to_json
+from untaught.ledger.report import Quotes, published_ledger
+from untaught.publish import figures, prose
+from untaught.publish.articles import Article
+from untaught.publish.figures import Placed
+from untaught.publish.places import PACKAGE, SITE
 from untaught.training import runfile
-from untaught.training.demos import demo_names
-from untaught.worlds import calling, reading
+from untaught.training.language import LanguageExperiment
+from untaught.training.link import SPEED
 
-_markdown = (
-    MarkdownIt("commonmark", {"typographer": True})
-    .enable(["table", "smartquotes"])
-    .use(anchors_plugin, max_level=3)
+# Any embed can ask for these, whether or not the article shows them.
+GENERAL_FIGURES = (
+    *("machine", "step", "embeddings", "walk", "heads", "maps", "lens", "stream", "ablation", "sheet"),
+    *("circuit", "examples", "inventions", "loss", "skills", "gradient", "play", "swap", "table", "rewrite"),
 )
-
-
-@dataclass
-class Page:
-    name: str
-    body: str
-    title: str
-    description: str
-    label: str = ""  # in the menu
-    order: int = 99
-    picture: dict[str, str] = field(default_factory=dict)  # by theme
-
-    @property
-    def is_demo(self) -> bool:
-        return self.name in demo_names()
-
-    @property
-    def folder(self) -> str:
-        return "" if self.name == "index" else f"{self.name}/"
-
-
-def read_page(path: Path) -> Page:
-    _, header, body = path.read_text("utf-8").split("+++\n", 2)
-    return Page(path.stem, body, **tomllib.loads(header))
 
 
 def _source(module: str, name: str = "") -> Markup:
@@ -70,97 +47,145 @@ def _inline_json(value: Any) -> Markup:
     return Markup(to_json(value).replace("<", "\\u003c"))
 
 
-class Renderer:
-    def __init__(self, pages: list[Page], shared: Json) -> None:
-        self.pages = {page.name: page for page in pages}
-        self.templates = Environment(
-            loader=FileSystemLoader(SITE / "templates"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self.templates.filters |= {
-            "inline_json": _inline_json,
-            "markdown": lambda text: Markup(_markdown.renderInline(str(text))),
-        }
-        results = Quotes(json.loads((SITE / "results.json").read_bytes()))
-        # Link previews are the one thing that needs to know the site's own address.
-        address = os.environ.get("UNTAUGHT_SITE_URL", "").rstrip("/")
-        self.templates.globals |= {
-            **shared,
-            "pages": self.pages,
-            "results": results,
-            "source": _source,
-            "limits": {**vars(reading), **vars(calling), "MOST_RUN_BYTES": runfile.MOST_BYTES},
-            "address": address,
-            "speed": SPEED,
-        }
-        self.terms = set(re.findall(r'<h3 id="([^"]+)"', _markdown.render(self.pages["glossary"].body)))
-
-    def render(self, page: Page, script: str | None) -> dict[str, str]:
-        """The article and, for a demo, its embed page, by path."""
-        context: Json = {"page": page, "script": script, "root": "../" if page.folder else "./"}
-        if page.is_demo:
-            context |= _untrained(page.name)
-        blocks: list[Markup] = []
-        figures: list[Markup] = []
-
-        def block(template: str, **options: Any) -> Markup:
-            """Markdown would mangle a template's HTML, so a numbered comment stands in for it."""
-            blocks.append(Markup(self.templates.get_template(template).render(context | options)))
-            return Markup(f"<!--{len(blocks) - 1}-->")
-
-        def figure(name: str, **options: Any) -> Markup:
-            slot = block(f"figures/{name}.html", name=name, **options)
-            figures.append(blocks[-1])
-            return slot
-
-        context["panel_template"] = self.templates.select_template(
-            [f"panels/{page.name}.html", "panels/game.html"]
-        ).name
-        calls = {"figure": figure, "block": block, "panel": lambda: block(context["panel_template"])}
-        html = _markdown.render(self.templates.from_string(page.body).render(context | calls))
-        html = re.sub(r"<!--(\d+)-->", lambda slot: blocks[int(slot[1])], html)
-        outputs = {f"{page.folder}index.html": ("article.html", context | {"content": Markup(html)})}
-        if page.is_demo:
-            outputs[f"embed/{page.folder}index.html"] = (
-                "embed.html",
-                context | {"root": "../../", "figures": figures},
-            )
-        return {
-            path: self._link(self.templates.get_template(template).render(values), values["root"])
-            for path, (template, values) in outputs.items()
-        }
-
-    def _link(self, html: str, root: str) -> str:
-        """Resolve `term:` and `page:` links. A link to a page that is not being built becomes plain text."""
-
-        def resolve(link: re.Match[str]) -> str:
-            kind, target, text = link.groups()
-            if kind == "term":
-                if target not in self.terms:
-                    raise UntaughtError(f"The glossary has no entry “{target}”. Add one to glossary.md.")
-                return f'<a class="term" href="{root}glossary/#{target}">{text}</a>'
-            name, mark, anchor = target.partition("#")
-            return (
-                f'<a href="{root}{self.pages[name].folder}{mark}{anchor}">{text}</a>'
-                if name in self.pages
-                else text
-            )
-
-        return re.sub(r'<a href="(term|page):([^"]+)">(.*?)</a>', resolve, html, flags=re.DOTALL)
-
-
-def _untrained(demo: str) -> Json:
-    """The default run before its first step, so that every figure is drawn before Python has loaded."""
-    session = Session(demo)
-    session.open("")
-    return {
-        "demo": session.demo,
-        "settings": {setting.name: asdict(setting) for setting in session.demo.settings},
-        "frame": session.frame(),
-        "model_module": type(session.run.model).__module__,
-        "world": session.run.world,
-        "preview": lambda view: look(session, view, {}),
+def _environment(article: Article) -> Environment:
+    base = FileSystemLoader(SITE / "templates")
+    page = FunctionLoader(lambda name: (article.body, str(article.page), None) if name == "page" else None)
+    own = FileSystemLoader([*map(folders.place, article.homes), PACKAGE], encoding="utf-8-sig")
+    loader = ChoiceLoader([page, PrefixLoader({"base": base}), own, base])
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    templates.filters |= {
+        "inline_json": _inline_json,
+        "markdown": lambda text: Markup(prose.with_heads_marked(prose.markdown.renderInline(str(text)))),
     }
+    return templates
+
+
+@contextmanager
+def _blaming(article: Article) -> Iterator[None]:
+    """An author's mistake gets their file and line."""
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise UntaughtError(f"{error.filename}, line {error.lineno}: {error.message}") from None
+    except Exception as error:
+        blamed = folders.blame(error)
+        if isinstance(error, UntaughtError) and (not blamed or re.match(r"\S+, line \d+", str(error))):
+            raise
+        if isinstance(error, TemplateNotFound):
+            line = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(article.page)]
+            raise UntaughtError(f"{article.page}, line {(line or [1])[-1]}: there is no template {error.name}.") from None
+        if not blamed:
+            raise
+        raise UntaughtError(blamed) from None
+
+
+class Draft:
+    """An article with its panel and figures written out, still without the page around them."""
+
+    def __init__(self, article: Article, shared: Json) -> None:
+        self.article, self.templates = article, _environment(article)
+        self.placed: list[tuple[Placed, Markup]] = []
+        self.panel: Markup | None = None
+        self._stored, self._blocks, self._is_in_panel = figures.stored_for(article), list[Markup](), False
+        with _blaming(article):
+            self.context = shared | {
+                "page": article,
+                "results": Quotes(published_ledger(SITE / "results.json", article.homes)),
+                "source": _source,
+                "module": self._module,
+                "speed": SPEED,
+                "most_run_bytes": runfile.MOST_BYTES,
+                **(self._about_the_demo() if article.demo else {}),
+            }
+            calls = {"figure": self._slotted(self.figure), "block": self._slotted(self.block)}
+            text = self.templates.get_template("page").render(self.context | calls | {"panel": self._slotted(self._panel)})
+            html = prose.with_heads_marked(prose.markdown.render(text))
+            self.content = Markup(re.sub(r"<!--slot (\d+)-->", lambda slot: self._blocks[int(slot[1])], html))
+            if self.placed and self.panel is None:
+                raise UntaughtError(f"{article.page}: its figures need a run. Put {{{{ panel() }}}} somewhere on the page.")
+
+    def _module(self, name: str) -> Any:
+        """One of the article's own Python files, so that its page can quote from it."""
+        return folders.load(next((home for home in self.article.homes if folders.has(home, name)), self.article.name), name)
+
+    def _about_the_demo(self) -> Json:
+        session = figures.untrained(self.article.demo)
+        experiment = session.run.experiment
+        return {
+            "demo": session.demo,
+            "settings": {setting.name: asdict(setting) for setting in session.demo.settings},
+            "frame": session.frame(),
+            "experiment": experiment,
+            "guesses_everywhere": isinstance(experiment, LanguageExperiment),
+            "model_module": type(experiment.model).__module__,
+            "world": experiment.world,
+        }
+
+    def _slotted(self, write: Callable[..., Markup]) -> Callable[..., Markup]:
+        """Markdown would mangle a template's HTML, so a numbered comment stands in for it."""
+
+        def slot(*args: Any, **options: Any) -> Markup:
+            self._blocks.append(write(*args, **options))
+            return Markup(f"<!--slot {len(self._blocks) - 1}-->")
+
+        return slot
+
+    def block(self, template: str, **options: Any) -> Markup:
+        return Markup(self.templates.get_template(template).render(self.context | {"figure": self.figure} | options))
+
+    def _require_demo(self) -> None:
+        if not self.article.demo:
+            raise UntaughtError('this page has no demo. Add a demo.py, or name one in the header, as demo = "…".')
+
+    def _panel(self, template: str = "panel.html") -> Markup:
+        self._require_demo()
+        if self.panel is not None:
+            raise UntaughtError("a page has one panel.")
+        self._is_in_panel = True
+        self.panel = self.block(template)
+        self._is_in_panel = False
+        return self.panel
+
+    def figure(self, name: str, caption: str = "", **given: Any) -> Markup:
+        self._require_demo()
+        placed = figures.place(self.article, name, given, self._is_in_panel)
+        twins = sum(each.name == name for each, _ in self.placed)
+        told = _inline_json(figures.placing(self.article, placed, self._stored))
+        html = self.block(
+            f"figures/{name}.html" if self.article.figure_file(name, ".html") else "figure.html",
+            **vars(placed),
+            caption=caption,
+            id=f"figure-{name}{f'-{twins + 1}' if twins else ''}",
+            placing=Markup(f'<script type="application/json" data-placing>{told}</script>'),
+        )
+        self.placed.append((placed, html))
+        return html
+
+    def spares(self, neighbours: list["Draft"]) -> list[tuple[Placed, Markup]]:
+        """Figures that an embed may ask for: those of other articles on this demo, then any general one that suits."""
+        own = {placed.name for placed, _ in self.placed}
+        found = {each[0].name: each for other in neighbours for each in reversed(other.placed) if not each[0].link}
+        before = len(self.placed)
+        for name in (name for name in GENERAL_FIGURES if name not in own and name not in found):
+            with suppress(UntaughtError):
+                self.figure(name)
+        found |= {each[0].name: each for each in self.placed[before:]}
+        del self.placed[before:]
+        return [each for name, each in found.items() if name not in own]
+
+    def entry(self, spares: list[tuple[Placed, Markup]], has_own_script: bool) -> str:
+        """The JavaScript that starts a page with these figures."""
+        scripts = {placed.drawing: placed.script for placed, _ in (*self.placed, *spares)}
+        lines = ['import { enliven } from "untaught/shell/page.js";']
+        lines += [f"import drawing{at} from {json.dumps(str(path))};" for at, path in enumerate(scripts.values())]
+        if has_own_script and (own := self.article.page.with_name("page.js")).is_file():
+            lines.append(f"import {json.dumps(str(own))};")
+        if self.panel is not None:
+            drawings = ", ".join(f"{json.dumps(address)}: drawing{at}" for at, address in enumerate(scripts))
+            lines += ['import { start } from "untaught/shell/start.js";', f"start({{ {drawings} }});"]
+        return "\n".join([*lines, "enliven();"])
+
+    def page(self, template: str, **values: Any) -> str:
+        own = {"content": self.content, "panel": self.panel, "sections": prose.headings(self.content)}
+        with _blaming(self.article):
+            return self.block(template, **own, **values)

@@ -1,59 +1,74 @@
 """The cut-down Python that the panels download."""
 
-import gzip
 import io
+import json
+import re
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
+from untaught import folders
+from untaught.basics import UntaughtError
 from untaught.publish.downloads import node_modules, numpy_wheel
+from untaught.publish.imports import for_the_browser, modules_of
 from untaught.publish.places import PACKAGE, SITE
-from untaught.publish.tools import cached, call, digest, find
+from untaught.publish.tools import ToolError, cached, call, digest, find, squeezed
 
-_NATIVE_ONLY = ("publish", "ledger", "site", "cli.py", "__main__.py", "compile.py")
 _PACKER = (SITE / "tools/pack-runtime.js", SITE / "tools/pack_runtime.py")
+_DATA_ENDINGS = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".cfg", ".npy", ".npz")
 
 
-def package_zip() -> bytes:
-    """The part of the package that runs in a browser, as source. The same sources give the same bytes."""
+def zipped(files: Mapping[str, bytes], method: int = zipfile.ZIP_STORED) -> bytes:
+    """The same files give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for path in sorted(PACKAGE.rglob("*")):
-            name = path.relative_to(PACKAGE)
-            if path.suffix in (".py", ".wasm") and not set(name.parts) & set(_NATIVE_ONLY):
-                archive.writestr(
-                    zipfile.ZipInfo(f"untaught/{name.as_posix()}"), path.read_bytes(), zipfile.ZIP_DEFLATED
-                )
+        for name, file in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), file, method)
     return content.getvalue()
 
 
-def _squeeze(source: Path, target: Path) -> None:
-    # Compressed here, under a name that no host will unpack or mislabel, since many hosts compress nothing.
-    target.with_suffix(".bin").write_bytes(gzip.compress(source.read_bytes(), mtime=0))
+def package_zip() -> bytes:
+    """The part of the package that runs in a browser, as source."""
+    paths = [*for_the_browser(PACKAGE), PACKAGE / "nn/kernels/kernels.wasm"]
+    return zipped({f"untaught/{p.relative_to(PACKAGE).as_posix()}": p.read_bytes() for p in paths}, zipfile.ZIP_DEFLATED)
 
 
-def packed_runtime() -> dict[str, Path]:
-    """Gzipped files by role: the interpreter, the standard library, NumPy and this package."""
-    pyodide, wheel, package = node_modules() / "pyodide", numpy_wheel(), package_zip()
+def guests_zip(names: list[str]) -> bytes:
+    """Other people's articles: their Python, and the data files beside it."""
+    files = {}
+    for name in names:
+        folder = folders.place(name)
+        data = [path for path in folder.iterdir() if path.suffix in _DATA_ENDINGS and path.stem not in ("stored", "results")]
+        for path in (*for_the_browser(folder), *data, folder / "page.md"):
+            files[f"untaught-guests/{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    return zipped(files)
+
+
+def _packed(doing: str, job: dict[str, object], source: bytes = b"") -> list[Path]:
+    pyodide, wheel = node_modules() / "pyodide", numpy_wheel()
 
     def pack(folder: Path) -> None:
-        (folder / "source").write_bytes(package)
-        call(
-            "Cutting down and compiling the runtime",
-            [find("node"), _PACKER[0], pyodide, wheel, folder / "source", folder],
-            folder,
-        )
-        for archive in list(folder.glob("*.zip")):
-            _squeeze(archive, archive)
-            archive.unlink()
+        (folder / "source").write_bytes(source)
+        call(doing, [find("node"), _PACKER[0], pyodide, wheel, folder, json.dumps(job)], folder)
 
-    interpreter = cached(
-        f"interpreter-{digest(bytes(pyodide))}",
-        lambda folder: _squeeze(pyodide / "pyodide.asm.wasm", folder / "interpreter"),
-    )
-    libraries = cached(
-        f"runtime-{digest(package, bytes(pyodide), bytes(wheel), *(p.read_bytes() for p in _PACKER))}", pack
-    )
-    return {
-        path.stem: path
-        for path in sorted([*interpreter.glob("*.bin"), *libraries.glob("*.bin")], key=lambda p: p.name)
-    }
+    key = digest(json.dumps(job).encode(), source, bytes(pyodide), bytes(wheel), *(p.read_bytes() for p in _PACKER))
+    return sorted(cached(f"runtime-{key}", pack).glob("*.zip"))
+
+
+def packed_runtime(guests: list[str] | None = None) -> dict[str, Path]:
+    """Compressed files by role: the interpreter, the standard library, NumPy and this package.
+
+    The libraries are cut down to what this package and the guests import, and change only when that does.
+    """
+    asked = modules_of(for_the_browser(PACKAGE), PACKAGE.parent)
+    for name in guests or ():
+        asked = modules_of(for_the_browser(folders.place(name)), folders.place(name)) | asked
+    try:
+        archives = _packed("Cutting down NumPy and the standard library", {"modules": sorted(asked)})
+    except ToolError as error:
+        if missing := re.search(r"^MISSING (\S+)", error.output, re.MULTILINE):
+            raise UntaughtError(f"{asked[missing[1]]}: Python in a browser has no {missing[1]}.") from None
+        raise
+    archives += _packed("Compiling the package", {}, package_zip())
+    files = {"interpreter": node_modules() / "pyodide/pyodide.asm.wasm"} | {path.stem: path for path in archives}
+    return {role: squeezed(path.read_bytes()) for role, path in files.items()}

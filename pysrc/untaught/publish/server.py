@@ -1,11 +1,18 @@
-"""A plain static server on loopback, for previews."""
+"""A plain static server on loopback, for previews, which builds again when a source changes."""
 
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 from untaught.basics import UntaughtError
+
+LOOK_EVERY_SECONDS = 0.4
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -19,13 +26,40 @@ class QuietHandler(SimpleHTTPRequestHandler):
             self.close_connection = True  # the reader left in the middle of a download
 
 
-def serve(folder: Path, port: int) -> None:
+class _FreshHandler(QuietHandler):
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")
+        super().end_headers()
+
+    def send_head(self) -> Any:
+        del self.headers["If-Modified-Since"]  # it counts in whole seconds, and a rebuild may be quicker
+        return super().send_head()
+
+
+def _stamps(sources: Sequence[Path], out: Path) -> dict[Path, int]:
+    stamps = {}
+    for path in (path for source in sources for path in source.resolve().rglob("*")):
+        if "__pycache__" not in path.parts and not path.is_relative_to(out.resolve()) and path.is_file():
+            try:
+                stamps[path] = path.stat().st_mtime_ns
+            except FileNotFoundError:
+                continue  # an editor's scratch file
+    return stamps
+
+
+def serve(folder: Path, port: int, page: str, sources: Sequence[Path], rebuild: Sequence[str]) -> None:
+    """`rebuild` are the arguments of a build. It runs in a new process, so that changed Python is read afresh."""
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(QuietHandler, directory=folder))
+        server = ThreadingHTTPServer(("127.0.0.1", port), partial(_FreshHandler, directory=folder))
     except OSError as error:
-        raise UntaughtError(
-            f"Cannot serve on port {port}: {error.strerror}. Choose another with --port."
-        ) from None
+        raise UntaughtError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
     with server:
-        print(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl+C stops the server)", flush=True)
-        server.serve_forever()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        seen = _stamps(sources, folder)
+        print(f"Open http://127.0.0.1:{server.server_port}/{page} (Ctrl+C stops the server)", flush=True)
+        while True:
+            time.sleep(LOOK_EVERY_SECONDS)
+            if (now := _stamps(sources, folder)) != seen:
+                seen = now
+                failed = subprocess.run([sys.executable, "-B", "-m", "untaught", *rebuild], check=False).returncode
+                print("The last good site is still being served." if failed else "Reload the page to see it.", flush=True)

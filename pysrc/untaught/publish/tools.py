@@ -1,5 +1,6 @@
 """Run npm, pip and Node, and keep what they make in the cache."""
 
+import gzip
 import hashlib
 import shutil
 import subprocess
@@ -52,7 +53,7 @@ def call(doing: str, command: Sequence[str | Path], folder: Path) -> None:
         raise ToolError(f"{doing} failed; the details are in {log}.", done.stdout.decode(errors="replace"))
 
 
-def cached(name: str, make: Callable[[Path], None]) -> Path:
+def cached(name: str, make: Callable[[Path], object]) -> Path:
     """A folder in the cache. It gets its name only once `make` has filled it."""
     folder = cache() / name
     if not folder.exists():
@@ -63,3 +64,12 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
             if not folder.exists():  # another build may have got there first
                 draft.rename(folder)
     return folder
+
+
+def squeezed(content: bytes) -> Path:
+    """Compressed here, since many hosts compress nothing."""
+
+    def compress(folder: Path) -> None:
+        (folder / "packed.bin").write_bytes(gzip.compress(content, mtime=0))
+
+    return cached(f"packed-{digest(content)}", compress) / "packed.bin"

@@ -1,16 +1,21 @@
 """What a demo has to supply: its settings, and from them a world, a model and a way to measure it."""
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
 import numpy as np
 
-from untaught.basics import Array, Metrics, UntaughtError, quoted
-from untaught.nn.model import Model
+from untaught.basics import Array, Metrics, UntaughtError, Work, quoted
+from untaught.nn.model import Model, Weights, with_weights
 from untaught.nn.optim import Optimiser
 from untaught.training.settings import SEED, Setting, Settings
+from untaught.worlds.files import Reading
+
+# Of links and run files. It goes up when the same settings and data would train to other bits.
+VERSION = 2
 
 Purpose = Literal["weights", "training", "evaluation", "display", "search", "confirmation"]
 
@@ -18,6 +23,18 @@ Purpose = Literal["weights", "training", "evaluation", "display", "search", "con
 def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:
     """Random numbers for one purpose, so that looking at a run can never change it."""
     return np.random.default_rng([get_args(Purpose).index(purpose), index, seed])
+
+
+class Prompt(NamedTuple):
+    """A sequence for the figures to show, and the position whose guess they are about."""
+
+    tokens: Array
+    position: int
+    answer: int | None  # the token that should come next, if that is known
+
+    @property
+    def read(self) -> Array:
+        return self.tokens[: self.position + 1]
 
 
 class Experiment(ABC):
@@ -29,7 +46,7 @@ class Experiment(ABC):
     measure_every: int
     unit: str  # what one example is called, in the plural
     curves: tuple[str, ...]  # the metrics that tell the story
-    keeps_past_weights = False
+    reading: Reading | None = None  # what was made of the reader's data, in a demo that takes some
 
     @abstractmethod
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
@@ -39,6 +56,31 @@ class Experiment(ABC):
     def measure(self, thorough: bool) -> Metrics:
         """Score the model on held-out examples: all of them at the end of a lap, otherwise a quick sample."""
 
+    def measuring(self, thorough: bool) -> Work[Metrics]:
+        """`measure`, in slices if it is long."""
+        yield 0
+        return self.measure(thorough)
+
+    def prompt(self, text: str = "", draw: int = 0, position: int | None = None) -> Prompt:
+        """What the reader typed, or else the example numbered `draw`."""
+        raise UntaughtError("This demo has no example to show.")
+
+    def lesson(self, inputs: Array, targets: Array) -> Prompt:
+        """The guess in a batch that best shows what training is after."""
+        raise UntaughtError("This demo has no example to show.")
+
+    def watched(self, prompt: Prompt) -> list[int]:
+        """Tokens whose chance is worth showing, however small it is."""
+        return [] if prompt.answer is None else [prompt.answer]
+
+    def with_weights(self, weights: Weights, memory: Weights | None = None) -> Self:
+        """The same experiment around other weights. Given the optimiser's memory too, it can train."""
+        twin = copy.copy(self)
+        twin.model = with_weights(self.model, weights)
+        twin.optimiser = copy.copy(self.optimiser)
+        twin.optimiser.memory = memory or {}
+        return twin
+
     def rate_scale(self, step: int) -> float:
         return 1.0
 
@@ -46,18 +88,26 @@ class Experiment(ABC):
         return {}
 
 
+Build: TypeAlias = Callable[[Settings, str], Experiment]  # from the settings and the reader's data
+
+
 @dataclass(frozen=True)
 class Demo:
     name: str
-    build: Callable[[Settings, str], Experiment]  # from the settings and the reader's data
+    build: Build
     own_settings: tuple[Setting, ...] = ()
     seconds: float = 10  # how long the page takes over a run at normal speed
     laps: int = 5  # how far the page, or a link, may train
     takes_data: bool = False
+    earlier: Mapping[int, Build] = field(default_factory=dict)  # by the last version that was built so
 
     @property
     def settings(self) -> tuple[Setting, ...]:
         return (SEED, *self.own_settings)
+
+    def builder(self, version: int) -> Build:
+        later = [last for last in self.earlier if last >= version]
+        return self.earlier[min(later)] if later else self.build
 
     def setting(self, name: str) -> Setting:
         for setting in self.settings:

@@ -1,64 +1,158 @@
-"""Experiments in which the Transformer guesses the next token: on a calling game, or on someone's text."""
+"""Experiments in which the Transformer guesses the next token: what they share, and the calling games."""
 
 import math
+import sys
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from untaught.basics import Array, Metrics
+from untaught.basics import Array, Metrics, Work, finish
 from untaught.nn import ops
-from untaught.nn.model import Hook
+from untaught.nn.hooks import Hook
 from untaught.nn.optim import Optimiser
 from untaught.nn.transformer import Transformer, TransformerConfig
-from untaught.training.experiment import Experiment, stream
+from untaught.training.experiment import Experiment, Prompt, stream
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
-from untaught.worlds.calling import CallingGame
+from untaught.worlds.calling import CHOICES, CallingGame
+from untaught.worlds.language import NEXT_TOKEN, LanguageWorld
 from untaught.worlds.ngram import NGram
-from untaught.worlds.text import PADDING, Pair, Sentence, TextWorld, padded
+from untaught.worlds.skill import Skill
+from untaught.worlds.vocabulary import EOS
 
-CORPUS_ROUNDS, HELD_OUT_ROUNDS, QUICK_ROUNDS = 10_000, 1_000, 32
+CORPUS_ROUNDS, HELD_OUT, QUICK_ROUNDS = 10_000, 1_000, 32
 QUICK_TOKENS = 1_500
 TOKENS_AT_ONCE = 400  # small enough for the activations to stay in cache
 
 
 class LanguageExperiment(Experiment):
     model: Transformer
-    example: Array  # the held-out sequence that the instruments show
+    world: Any
+    baseline = ""  # the name of whatever `baseline_loss` measures, if anything does
+    is_finite = False  # whether training goes over the same examples, and so can learn them by heart
 
-    def __init__(self, world: CallingGame | TextWorld, context: int, recipe: Recipe, seed: int) -> None:
+    def __init__(self, world: LanguageWorld, context: int, recipe: Recipe, seed: int) -> None:
         self.world, self.recipe, self.seed = world, recipe, seed
         self.steps, self.batch_size = recipe.steps, recipe.batch_size
         self.measure_every = max(recipe.steps // 40, 1)
         shape = (len(world.vocabulary), context, recipe.layers, recipe.heads, recipe.width)
-        config = TransformerConfig(*shape, recipe.embed_std, recipe.embed_gain, recipe.query_key_gain)
+        gains = (recipe.embed_std, recipe.embed_gain, recipe.query_key_gain)
+        config = TransformerConfig(*shape, *gains, recipe.attention_only)
         self.model = Transformer(config, stream(seed, "weights"))
-        self.optimiser = Optimiser(self.model.weights, recipe.rule_for)
+        self.optimiser = Optimiser(self.model.weights, recipe.rule_for, recipe.weight_decay)
 
     @abstractmethod
-    def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics: ...
+    def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]: ...
+
+    @abstractmethod
+    def unseen(self, count: int) -> Array:
+        """The first few held-out examples."""
+
+    def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
+        return finish(self.measuring(thorough, hooks))
 
     def rate_scale(self, step: int) -> float:
         return self.recipe.rate_scale(step)
+
+    @property
+    def example(self) -> Array:
+        return self.world.unpadded(self.unseen(1)[0])
+
+    @property
+    def floor(self) -> float | None:
+        return getattr(self.world, "floor", None)
+
+    @property
+    def accuracies(self) -> dict[str, str]:
+        """The metrics that are shares got right, by what they are called."""
+        return {name: f"{name}_accuracy" for name in self.world.skills}
+
+    @property
+    def skills(self) -> tuple[str, ...]:
+        return self.world.skills or (NEXT_TOKEN,)
+
+    def tested(self, count: int) -> Array:
+        """The first few examples that the skills are measured on."""
+        return self.unseen(count)
+
+    def skill(self, name: str, tokens: int, fresh: bool = False) -> Skill:
+        """Its questions in about so many tokens' worth of examples. `fresh` gives other ones, if there are any."""
+        pool = self.tested(4 * max(tokens // len(self.example), 8))
+        pool = pool[np.unique(self.world.skill(name, pool).rows)] if name != NEXT_TOKEN else pool
+        half = pool[int(fresh) :: 2] if len(pool) > 1 else pool
+        return self.world.skill(name, half[: max(tokens // pool.shape[1], 4)])
+
+    def prompt(self, text: str = "", draw: int = 0, position: int | None = None) -> Prompt:
+        if text.strip():
+            tokens = self.world.read(text)
+            at = len(tokens) - 1 if position is None else min(position, len(tokens) - 1)
+            return Prompt(tokens, at, int(tokens[at + 1]) if at + 1 < len(tokens) else None)
+        examples = self.tested(draw + 1)
+        example = self.world.unpadded(examples[draw % len(examples)])
+        at = self._telling_position(example) if position is None else min(position, len(example) - 2)
+        return Prompt(example[:-1], at, int(example[at + 1]))
+
+    def watched(self, prompt: Prompt) -> list[int]:
+        return [*super().watched(prompt), *self.world.watched(prompt.read)]
+
+    def remark(self, tokens: Sequence[int]) -> tuple[str, bool | None] | None:
+        """A few words on an example that the model made up, and whether they are praise or blame, if either."""
+        return self.world.remark(tokens)
+
+    def lesson(self, inputs: Array, targets: Array) -> Prompt:
+        tokens = self.world.unpadded(inputs[0])
+        end = self.world.vocabulary[EOS]
+        example = tokens if tokens[-1] == end else np.append(tokens, end)
+        at = self._telling_position(example)
+        return Prompt(example[:-1], at, int(example[at + 1]))
+
+    def _telling_position(self, example: Array) -> int:
+        """Where a skill is tested, with something to look back at; or else at the last scored word."""
+        for name in self.world.skills:
+            positions = self.world.skill(name, example[None]).positions
+            if len(positions):
+                return int(positions[len(positions) // 2])
+        scored = np.flatnonzero(self.world.scored(example[None])[0, :-1])
+        return int(scored[-1]) if len(scored) else 0
+
+    def as_batch(self, examples: Array) -> tuple[Array, Array]:
+        return examples[:, :-1], np.where(self.world.scored(examples), examples[:, 1:], ops.UNSCORED)
 
     def _turn(self, step: int, corpus_size: int) -> Array:
         """The corpus is in random order already, so training reads through it and starts again."""
         return np.arange(step * self.batch_size, (step + 1) * self.batch_size) % corpus_size
 
+    def loss_on(self, inputs: Array, targets: Array, hooks: Sequence[Hook] = ()) -> float:
+        total = 0.0
+        for chunk in in_chunks(*inputs.shape):
+            if count := int((targets[chunk] != ops.UNSCORED).sum()):
+                total += count * ops.cross_entropy(self.model.run_with_hooks(inputs[chunk], hooks), targets[chunk])[0]
+        return total / int((targets != ops.UNSCORED).sum())
 
-def _in_chunks(count: int, length: int) -> Iterator[slice]:
+
+def in_chunks(count: int, length: int) -> Iterator[slice]:
     size = max(TOKENS_AT_ONCE // length, 1)
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def log_probs(model: Transformer, rounds: Array, hooks: Sequence[Hook] = ()) -> Array:
-    """The model's guesses at every position of some rounds but the last."""
-    chunks = _in_chunks(*rounds.shape)
-    return np.concatenate(
-        [ops.log_softmax(model.run_with_hooks(rounds[chunk, :-1], hooks)) for chunk in chunks]
-    )
+def guessing(model: Transformer, examples: Array, hooks: Sequence[Hook] = ()) -> Work[Array]:
+    """The model's log-probabilities at every position of some examples but the last."""
+    parts = []
+    for chunk in in_chunks(*examples.shape):
+        parts.append(ops.log_softmax(model.run_with_hooks(examples[chunk, :-1], hooks)))
+        yield chunk.start / len(examples)
+    return np.concatenate(parts)
+
+
+def log_probs(model: Transformer, examples: Array, hooks: Sequence[Hook] = ()) -> Array:
+    return finish(guessing(model, examples, hooks))
+
+
+def perplexity(loss: float) -> float:
+    return math.inf if loss > math.log(sys.float_info.max) else math.exp(loss)
 
 
 class CallingExperiment(LanguageExperiment):
@@ -70,19 +164,25 @@ class CallingExperiment(LanguageExperiment):
         super().__init__(game, 4 * game.calls, recipe, seed)
         self.corpus = game.sample(stream(seed, "training"), CORPUS_ROUNDS)
         # A game without chance has only one round to hold out.
-        self.held_out = game.sample(stream(seed, "evaluation"), HELD_OUT_ROUNDS if game.floor else 1)
-        self.example = self.held_out[0]
+        self.held_out = game.sample(stream(seed, "evaluation"), HELD_OUT if game.floor else 1)
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
         rounds = self.corpus[self._turn(step, len(self.corpus))]
         return rounds[:, :-1], rounds[:, 1:]
 
-    def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
+    def unseen(self, count: int) -> Array:
+        return self.held_out[:count]
+
+    def _telling_position(self, example: Array) -> int:
+        return CHOICES.start
+
+    def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]:
         rounds = self.held_out if thorough else self.held_out[:QUICK_ROUNDS]
-        scores = self.world.score(rounds, log_probs(self.model, rounds, hooks))
+        scores = self.world.score(rounds, (yield from guessing(self.model, rounds, hooks)))
         return scores | {
+            "train_loss": self.loss_on(*self.batch(0, {}), hooks),
             "floor": self.world.floor,
-            "perplexity": _perplexity(scores["val_loss"]),
+            "perplexity": perplexity(scores["val_loss"]),
             "held_out": len(rounds),
         }
 
@@ -91,67 +191,3 @@ class CallingExperiment(LanguageExperiment):
         """What counting alone achieves, from as many rounds as the model sees in a run."""
         seen, size = self.corpus[: self.steps * self.batch_size].tolist(), len(self.world.vocabulary)
         return {order: NGram(seen, size, order).loss(self.held_out.tolist()) for order in (1, 2, 3)}
-
-
-class TextExperiment(LanguageExperiment):
-    world: TextWorld
-    unit = "sentences"
-
-    def __init__(self, world: TextWorld, recipe: Recipe, seed: int) -> None:
-        super().__init__(world, world.longest - 1, recipe, seed)
-        self.training, self.held_out, self.pairs = world.split(stream(seed, "evaluation"))
-        self.example = np.array(self.held_out[0])
-        self.curves = (
-            ("pair_accuracy", "baseline_pair_accuracy") if self.pairs else ("val_loss", "baseline_loss")
-        )
-        mean_length = sum(map(len, self.held_out)) / len(self.held_out)
-        self._quick = max(int(QUICK_TOKENS / mean_length), 2 * len(world.groups))
-        baseline = NGram(self.training, len(world.vocabulary))
-        self._baseline = baseline.log_probs(self.held_out)
-        self._baseline_bad = (
-            baseline.log_probs([pair.bad for pair in self.pairs]) if self.pairs else np.empty(0)
-        )
-
-    def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
-        tokens = padded([self.training[i] for i in self._turn(step, len(self.training))])
-        return tokens[:, :-1], np.where(tokens[:, 1:] == PADDING, ops.UNSCORED, tokens[:, 1:])
-
-    def sentence_log_probs(self, sentences: Sequence[Sentence], hooks: Sequence[Hook] = ()) -> Array:
-        totals = []
-        for chunk in _in_chunks(len(sentences), max(map(len, sentences))):
-            tokens = padded(sentences[chunk])
-            guesses = log_probs(self.model, tokens, hooks)
-            each = np.take_along_axis(guesses, tokens[:, 1:, None], axis=2)[..., 0]
-            totals.append(np.where(tokens[:, 1:] == PADDING, 0, each).sum(axis=1, dtype=float))
-        return np.concatenate(totals)
-
-    def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
-        sample = slice(None if thorough else self._quick)
-        sentences, pairs = self.held_out[sample], self.pairs[sample]
-        good = self.sentence_log_probs(sentences, hooks)
-        tokens = sum(len(sentence) - 1 for sentence in sentences)
-        loss, baseline_loss = float(-good.sum() / tokens), float(-self._baseline[sample].sum() / tokens)
-        scores = {
-            "val_loss": loss,
-            "baseline_loss": baseline_loss,
-            "perplexity": _perplexity(loss),
-            "held_out": len(sentences),
-        }
-        if pairs:
-            bad = self.sentence_log_probs([pair.bad for pair in pairs], hooks)
-            scores |= self._accuracies("pair_accuracy", pairs, good - bad)
-            scores |= self._accuracies(
-                "baseline_pair_accuracy", pairs, self._baseline[sample] - self._baseline_bad[sample]
-            )
-        return scores
-
-    def _accuracies(self, name: str, pairs: list[Pair], margins: Array) -> Metrics:
-        wins = np.heaviside(margins, 0.5)  # a tie is a coin toss
-        by_group = {
-            f"{name}:{group}": wins[[pair.group == group for pair in pairs]] for group in self.world.groups
-        }
-        return {label: float(won.mean()) for label, won in {name: wins, **by_group}.items()}
-
-
-def _perplexity(loss: float) -> float:
-    return math.exp(min(loss, 700))

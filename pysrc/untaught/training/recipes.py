@@ -22,6 +22,8 @@ class Recipe:
     layers: int = 2
     heads: int = 4
     width: int = 64
+    attention_only: bool = False
+    weight_decay: float = 0
 
     def rule_for(self, weight: str) -> Rule:
         if self.muon_rate_gain and ".attn." in weight:
@@ -40,5 +42,3 @@ MUON = Recipe(
     steps=400, batch_size=8, rate=0.001, beta1=0.3, embed_rate_gain=4, muon_rate_gain=25, query_key_gain=0.3
 )
 ADAM = Recipe(steps=1600, batch_size=4, rate=0.002, beta1=0.5)
-# Embeddings this faint are drowned by the position signal, so the model learns by position.
-CLOCKWORK = Recipe(steps=300, batch_size=1, rate=0.002, beta1=0.5, embed_std=0.02, embed_gain=1)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from untaught.basics import UntaughtError, quoted
 
 Settings: TypeAlias = dict[str, Any]
+MOST_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Setting:
     def accepts(self) -> str:
         if self.choices:
             return "one of " + ", ".join(map(str, self.choices))
+        if isinstance(self.default, str):
+            return "some text"
         if isinstance(self.default, int):
             return f"a whole number from {self.low:.0f} to {self.high:.0f}"
         return f"a number from {self.low:g} to {self.high:g}"
@@ -33,8 +36,11 @@ class Setting:
         """The value, from a number or from text such as "0.15" or "15%"."""
         text = str(given).strip().lower()
         if isinstance(self.default, str):
-            if text in self.choices:
-                return text
+            if not self.choices:
+                return str(given).strip()[:MOST_CHARACTERS]
+            for choice in self.choices:
+                if text == str(choice).lower():
+                    return choice
         else:
             try:
                 number = float(text[:-1]) / 100 if self.percent and text.endswith("%") else float(text)

@@ -1,11 +1,17 @@
-"""Everything about a run that changes as it trains."""
+"""Everything about a run that changes as it trains, and the step that changes it."""
 
-import copy
+import math
+import zlib
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from untaught.basics import Metrics
+from untaught.nn import ops
 from untaught.nn.model import Weights
 from untaught.training.events import Event
+from untaught.training.experiment import Experiment
+from untaught.training.settings import Settings
 
 
 @dataclass
@@ -16,24 +22,38 @@ class State:
     events: list[Event] = field(default_factory=list)
     history: list[Metrics] = field(default_factory=list)
     gradient_norms: list[float] = field(default_factory=list)  # one a step
-    past_weights: list[Weights] = field(default_factory=list)  # one for each record in the history, or none
 
-    def copy(self) -> "State":
-        return State(
-            copy.deepcopy(self.weights),
-            copy.deepcopy(self.memory),
-            self.step,
-            list(self.events),
-            list(self.history),
-            list(self.gradient_norms),
-            list(self.past_weights),
-        )
-
-    def become(self, other: "State") -> None:
-        """Take on another state. The model and optimiser share these arrays, so they are filled in place."""
+    def fill(self, weights: Weights, memory: Weights) -> None:
+        """The model and the optimiser share these arrays, so they are filled in place."""
         for name in self.weights:
-            self.weights[name][...] = other.weights[name]
-            self.memory[name][...] = other.memory[name]
-        self.step = other.step
-        self.events, self.history = list(other.events), list(other.history)
-        self.gradient_norms, self.past_weights = list(other.gradient_norms), list(other.past_weights)
+            self.weights[name][...] = weights[name]
+            self.memory[name][...] = memory[name]
+
+
+class NotFiniteError(ArithmeticError):
+    """Its one argument names the quantity."""
+
+
+def take_step(experiment: Experiment, step: int, settings: Settings) -> float:
+    """One step of gradient descent, in place. Returns the gradient's norm."""
+    with np.errstate(all="ignore"):
+        loss, grads = experiment.model.gradients(*experiment.batch(step, settings))
+        norm = math.sqrt(sum(ops.sum_squares(grad) for grad in grads.values()))
+        if not math.isfinite(loss + norm):
+            raise NotFiniteError("gradient" if math.isfinite(loss) else "training loss")
+        experiment.optimiser.step(experiment.model.weights, grads, step, experiment.rate_scale(step))
+    return norm
+
+
+def all_finite(weights: Weights) -> bool:
+    return all(np.isfinite(weight).all() for weight in weights.values())
+
+
+def checksums(weights: Weights) -> dict[str, int]:
+    return {name: zlib.crc32(np.ascontiguousarray(weight).data) for name, weight in weights.items()}
+
+
+def identity(*parts: object) -> str:
+    """A short name that is the same for the same things."""
+    text = repr(parts).encode()
+    return f"{zlib.crc32(text):08x}{zlib.adler32(text):08x}"

@@ -5,12 +5,14 @@ A round reads `<BOS> Pietro chiama Paolo <SEP> Paolo chiama 4 <SEP> … <EOS>`, 
 
 import json
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from untaught.basics import Array, Metrics, UntaughtError, quoted
+from untaught.basics import Array, Metrics, UntaughtError, counted, quoted
+from untaught.worlds.language import LanguageWorld
+from untaught.worlds.skill import Skill, next_token_skill
 from untaught.worlds.vocabulary import BOS, EOS, PAD, SEP, Vocabulary
 
 VERB = "chiama"
@@ -25,7 +27,7 @@ CHOOSERS = slice(5, None, 4)  # the caller at each of those
 COPIES = slice(4, None, 4)  # each `<SEP>`, where the last name has to be repeated
 
 
-class CallingGame:
+class CallingGame(LanguageWorld):
     """`table[a][b]` is how often player a calls player b; each row is scaled to add up to 1.
 
     `allowed[a][b]` says whether that call obeys the rule. By default, every call that happens does.
@@ -43,6 +45,9 @@ class CallingGame:
         self.allowed = self.odds > 0 if allowed is None else _checked_table(allowed, self.players) > 0
         self.vocabulary = Vocabulary((*self.players, VERB, BOS, SEP, EOS, PAD))
         self.first_callee = int(np.where(self.allowed[0], self.table[0], -1).argmax())
+        self.period, self.usual_entropy = 4, float(self.choice_entropy.mean())
+        self.longest = 4 * self.calls + 1
+        self.skills = ("copy",) if self.allowed.all() else ("rule", "copy")
 
     def to_json(self) -> str:
         tables = {"table": self.odds.tolist(), "allowed": self.allowed.astype(int).tolist()}
@@ -67,7 +72,54 @@ class CallingGame:
         return self.rounds_from(callees)
 
     def write(self, rounds: Array) -> str:
-        return "".join(" ".join(self.vocabulary.decode(tokens)) + "\n" for tokens in rounds.tolist())
+        return "".join(self.spell(tokens) + "\n" for tokens in rounds.tolist())
+
+    def spell(self, tokens: Iterable[int]) -> str:
+        return " ".join(self.vocabulary.decode(tokens))
+
+    def skill(self, name: str, examples: Array) -> Skill:
+        """The rule: make only allowed calls. The copy: after `<SEP>`, repeat the name that was called."""
+        tested, size = np.zeros(examples[:, 1:].shape, bool), len(self.vocabulary)
+        if name == "copy":
+            tested[:, COPIES] = True
+            return next_token_skill(name, examples, tested, size)
+        if name == "rule":
+            return self.choice_skill(name, examples, self.allowed)
+        return super().skill(name, examples)
+
+    def choice_skill(self, name: str, rounds: Array, allowed: Array) -> Skill:
+        """At each free choice whose caller has a name to avoid, the allowed names against the others."""
+        tested = np.zeros(rounds[:, 1:].shape, bool)
+        tested[:, CHOICES] = ~allowed.all(axis=1)[rounds[:, CHOOSERS]]
+        rows, positions = np.nonzero(tested)
+        permitted = allowed[rounds[rows, positions - 1]]
+        to_vocabulary = ((0, 0), (0, len(self.vocabulary) - len(self.players)))
+        right, wrong = np.pad(permitted, to_vocabulary), np.pad(~permitted, to_vocabulary)
+        return Skill(name, rounds[:, :-1], rows, positions, right, wrong)
+
+    def watched(self, tokens: Array) -> list[int]:
+        """After `chiama`, the caller; after `<SEP>`, the name that is due."""
+        before = int(tokens[-2]) if len(tokens) > 1 else len(self.players)
+        return [before] if before < len(self.players) else []
+
+    def fault(self, tokens: Sequence[int], at: int) -> str:
+        """What is wrong with one token of a round, given those before it; nothing, if it may stand there."""
+        word, names = self.vocabulary.words[tokens[at]], len(self.players)
+        place = (at - 1) % 4
+        if place in (0, 2) and tokens[at] >= names:
+            return "a name belongs here"
+        if place == 0:
+            speaker = tokens[at - 2] if at > 1 else 0
+            return "" if tokens[at] == speaker else "it is not this player’s turn"
+        if place == 2:
+            caller = tokens[at - 2]
+            return "this call breaks the rule" if caller < names and not self.allowed[caller, tokens[at]] else ""
+        due = VERB if place == 1 else EOS if at == self.longest - 1 else SEP
+        return "" if word == due else f"{due} belongs here"
+
+    def remark(self, tokens: Sequence[int]) -> tuple[str, bool]:
+        faults = sum(bool(self.fault(tokens, at)) for at in range(1, len(tokens)))
+        return (counted(faults, "mistake") if faults else "keeps the rules"), not faults
 
     @property
     def choice_entropy(self) -> Array:
@@ -146,16 +198,11 @@ def _checked_table(table: ArrayLike, players: tuple[str, ...]) -> Array:
     return odds
 
 
-def _seats(count: int) -> list[str]:
+def seats(count: int) -> list[str]:
     return ["Pietro", "Paolo", *map(str, range(1, count - 1))]
 
 
-def clockwork() -> CallingGame:
-    """Five players, and each calls the next in the circle."""
-    return CallingGame(_seats(5), 5, np.roll(np.eye(5), 1, axis=1))
-
-
-def dice(noise: float = 0.0) -> CallingGame:
+def anyone_but_yourself(noise: float = 0.0) -> CallingGame:
     """Ten players, and each calls anyone else. With probability `noise` they break the rule."""
     others = 1 - np.eye(10)
-    return CallingGame(_seats(10), 12, others * (1 - noise) / 9 + np.eye(10) * noise, allowed=others)
+    return CallingGame(seats(10), 12, others * (1 - noise) / 9 + np.eye(10) * noise, allowed=others)

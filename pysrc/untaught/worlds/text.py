@@ -1,36 +1,17 @@
 """Worlds that people bring: sentences, or pairs of a good sentence and its bad twin. No rule is known."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from untaught.basics import Array, UntaughtError, quoted
-from untaught.worlds.vocabulary import BOS, EOS, PAD, Vocabulary
+from untaught.worlds.language import LanguageWorld, Sentence, padded
+from untaught.worlds.vocabulary import Vocabulary
 
-MARKERS = (PAD, BOS, EOS)
-PADDING, START, END = range(3)
 MOST_HELD_OUT = 1000
-Sentence: TypeAlias = tuple[int, ...]  # from START to END
-
-# Punctuation, and scripts written without spaces, count one character to a token.
-_ALONE = '.,;:!?"“”„«»()¿¡…。、，！？；：「」।،؟\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff'
-_TOKEN = re.compile(rf"[^\s{_ALONE}]+(?:[.,:]\d[^\s{_ALONE}]*)*|\S")
-
-
-def words_of(line: str) -> list[str]:
-    return _TOKEN.findall(unicodedata.normalize("NFC", line.lower()).replace("’", "'"))
-
-
-def padded(sentences: Sequence[Sentence]) -> Array:
-    tokens = np.full((len(sentences), max(map(len, sentences))), PADDING)
-    for row, sentence in zip(tokens, sentences, strict=True):
-        row[: len(sentence)] = sentence
-    return tokens
-
+RARE = "<rare>"  # stands for every word that the vocabulary has no room for
 
 class Pair(NamedTuple):
     good: Sentence
@@ -44,21 +25,22 @@ class Split(NamedTuple):
     held_out_pairs: list[Pair]  # the groups take turns, so any first few are a fair sample
 
 
-class TextWorld:
-    def __init__(self, words: Sequence[str], sentences: list[Sentence], pairs: list[Pair]) -> None:
+class TextWorld(LanguageWorld):
+    def __init__(self, words: Sequence[str], sentences: list[Sentence], pairs: list[Pair], cut: Callable[[str], list[str]], between: str = " ") -> None:
+        self._cut, self.between = cut, between
         self.vocabulary = Vocabulary(words)
         self.sentences, self.pairs = sentences, pairs
         self.groups = list(dict.fromkeys(pair.group for pair in pairs))
         self.longest = max(map(len, chain(sentences, (pair.bad for pair in pairs))))
 
-    def read(self, text: str) -> Array:
-        """Tokens for the typed beginning of a sentence."""
-        words = words_of(text[:5000])
-        if len(words) > self.longest - 2:
-            raise UntaughtError(
-                f"That is too long: the longest sentence in your data has {self.longest - 2} tokens."
-            )
-        return self.vocabulary.encode([BOS, *words])
+    def words_of(self, text: str) -> list[str]:
+        words = self._cut(text)
+        if RARE not in self.vocabulary.ids:
+            return words
+        return [word if word in self.vocabulary.ids else RARE for word in words]
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        return padded([self.sentences[i] for i in rng.integers(len(self.sentences), size=count)])
 
     def split(self, rng: np.random.Generator) -> Split:
         """Hold out a fifth, up to 1,000. None of it is trained on, however often the data repeats it."""

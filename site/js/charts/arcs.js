@@ -1,3 +1,4 @@
+import * as d3 from "./d3.js";
 import { percent } from "../shell/format.js";
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
 
@@ -38,8 +39,10 @@ function pool(words, lanes, room) {
  */
 export function arcs(element, data, { height, shares, roles = [] }) {
   const width = element.clientWidth;
-  const left = data.lanes.length > 1 ? widest(data.lanes.map(({ name }) => name)) + 4 : 0;
-  const room = shares ? data.words.length : Math.floor((width - left) / (NARROWEST_SLOT + 2));
+  // With every share written out, the lanes' names lie over the arcs instead of taking room from the words.
+  const isTight = shares && width < 520;
+  const left = data.lanes.length > 1 && !isTight ? widest(data.lanes.map(({ name }) => name)) + 4 : 0;
+  const room = Math.floor((width - left) / (shares ? NARROWEST_SLOT - 2 : NARROWEST_SLOT + 2));
   const { words, lanes, shift } = pool(data.words, data.lanes, room);
   const slot = Math.min((width - left - 8) / words.length, 130);
   const x = (/** @type {number} */ index) => (width + left) / 2 + slot * (index - (words.length - 1) / 2);
@@ -50,7 +53,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     const heaviest = d3.maxIndex(weights);
     return `${name} gives most attention to “${words[heaviest]}”: ${percent(weights[heaviest])}`;
   });
-  const svg = canvas(element, height + (shares ? 74 : 40), description.join(". "));
+  const svg = canvas(element, height + (shares ? (staggered ? 74 : 58) : 40), description.join(". "));
 
   const parts = lanes.length + (shares ? 0.6 : 0);
   const source = x(words.length - 1);
@@ -58,9 +61,9 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     const isMain = shares && row === lanes.length - 1;
     const room = isMain ? (height / parts) * 1.6 : height / parts - SHARE_ROOM;
     const base = isMain ? height : (height / parts) * (row + 1) - SHARE_ROOM;
-    const lane = mark(svg, "g", { class: "attention", "data-lane": name });
+    const lane = mark(svg, "g", { class: "attention", "data-lane": name, "data-head": /^L\d/.test(name) ? name : null });
     if (!isMain) mark(lane, "path", { d: `M0 ${base}H${width}`, class: "gridline" });
-    if (lanes.length > 1) label(lane, name, 0, base - 8, "axis");
+    if (lanes.length > 1) label(lane, name, 0, isTight ? base - room + 8 : base - 8, "axis halo");
     const thickest = Math.min(room / 4, 14);
     weights.forEach((weight, index) => {
       const reach = (source - x(index)) / (source - x(0) || 1);
@@ -76,7 +79,8 @@ export function arcs(element, data, { height, shares, roles = [] }) {
       });
     });
     const heaviest = d3.maxIndex(weights);
-    for (const index of isMain ? weights.keys() : [heaviest]) {
+    const fitsBeside = (/** @type {number} */ index) => slot > 36 || (slot > 28 && weights[index] >= 0.005 && Math.abs(index - heaviest) > 1) || (slot > 31 && weights[heaviest] < 0.995);
+    for (const index of [...weights.keys()].filter((each) => each === heaviest || (isMain && fitsBeside(each)))) {
       const emphasis = isMain && index === heaviest ? "strong" : "";
       label(lane, percent(weights[index]), x(index), base + (isMain ? 11 : 8), `tint middle ${emphasis}`);
     }
@@ -84,7 +88,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
 
   words.forEach((word, index) => {
     const y = height + (shares ? 29 : 13) + (staggered && index % 2 ? 17 : 0);
-    const text = staggered ? fit(word, 2 * slot - 4) : word;
+    const text = staggered && !shares ? fit(word, 2 * slot - 4) : word;
     const half = textWidth(text, large ? WORD_SIZE : 12) / 2;
     const middle = Math.min(Math.max(x(index), half), width - half);
     const role = roles.find(({ at }) => at !== null && at - shift === index);

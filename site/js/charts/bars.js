@@ -1,3 +1,4 @@
+import * as d3 from "./d3.js";
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
 
 /** @typedef {{name: string, value: number | null, style?: string, strong?: boolean}} Bar */
@@ -32,6 +33,7 @@ export function bars(element, data, { title, format, domain = [0, 1], style = "m
       class: bar.style ?? style,
       "data-bar": bar.name,
       "data-value": bar.value,
+      "data-head": /^L\dH\d+$/.test(bar.name) ? bar.name : null,
     });
     const [from, to] = [x(0), x(values[row])].sort((a, b) => a - b);
     label(group, fit(bar.name, left - 10), left - 8, middle, `end ${weight}`);

@@ -1,4 +1,5 @@
 // What every chart starts from. Charts are drawn at their real size, so text never shrinks.
+import * as d3 from "./d3.js";
 
 /** @type {CanvasRenderingContext2D | null} */
 let ruler = null;
@@ -52,7 +53,7 @@ export function fit(text, width) {
 }
 
 /**
- * @param {d3.Selection<any, any, any, any>} parent
+ * @param {import("d3-selection").Selection<any, any, any, any>} parent
  * @param {string} tag
  * @param {Record<string, string | number | null | undefined>} attributes
  */
@@ -63,7 +64,7 @@ export function mark(parent, tag, attributes) {
 }
 
 /**
- * @param {d3.Selection<any, any, any, any>} parent
+ * @param {import("d3-selection").Selection<any, any, any, any>} parent
  * @param {string} text
  * @param {number} x
  * @param {number} y the middle of the line

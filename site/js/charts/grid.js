@@ -1,3 +1,4 @@
+import * as d3 from "./d3.js";
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
 
 const DEEPEST = 0.5; // the numbers stay legible on every shade

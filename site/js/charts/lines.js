@@ -1,3 +1,4 @@
+import * as d3 from "./d3.js";
 import { canvas, dodge, fit, label, mark, textWidth, widest } from "./canvas.js";
 
 /**
@@ -5,6 +6,7 @@ import { canvas, dodge, fit, label, mark, textWidth, widest } from "./canvas.js"
  * @property {number[][]} points
  * @property {string} style class names: a colour, and any of `dashed`, `dotted`, `faint`
  * @property {string} [name] written at the end of the line
+ * @property {string} [aside] written quietly beside a faint line
  * @property {string} [key] for `data-series`
  * @property {"line" | "dots"} [as]
  * @property {boolean} [tipped] a dot marks how far the line has got
@@ -36,8 +38,9 @@ const ROW = 17;
  */
 function scaleFor({ log, domain, ticks }, range, count) {
   const scale = (log ? d3.scaleLog(domain, range) : d3.scaleLinear(domain, range)).clamp(true);
+  const every = Math.ceil(Math.log10(domain[1] / domain[0]) / (count + 1));
   const powers = () =>
-    d3.range(Math.ceil(Math.log10(domain[0])), Math.log10(domain[1]) + 1e-9).map((n) => 10 ** n);
+    d3.range(Math.ceil(Math.log10(domain[0])), Math.log10(domain[1]) + 1e-9, every).map((n) => 10 ** n);
   return { scale, ticks: ticks ?? (log ? powers() : scale.ticks(count)) };
 }
 
@@ -81,6 +84,31 @@ function describe(series, { x, y, levels = [], events = [], empty }) {
 }
 
 /**
+ * Name each faint line where it is furthest from the bold ones, and clear of every other label.
+ * @param {Canvas} svg
+ * @param {Series[]} series
+ * @param {(point: number[]) => number[]} place
+ * @param {{left: number, right: number, top: number, bottom: number}} plot
+ */
+function labelAsides(svg, series, place, { left, right, top, bottom }) {
+  const bold = series.filter(({ name }) => name).flatMap(({ points }) => points.map(place));
+  for (const { aside, points, style } of series.filter(({ aside }) => aside).reverse()) {
+    const text = fit(String(aside), (right - left) / 2);
+    const half = textWidth(text) / 2;
+    const taken = svg.selectAll("text").nodes().map((/** @type {Data} */ node) => node.getBBox());
+    const spots = points.map(place).flatMap(([x, y]) => [[x, y - 9], [x, y + 10]]);
+    const free = spots.filter(
+      ([x, y]) =>
+        x - half > left && x + half < right && y > top - 4 && y < bottom - 6 &&
+        taken.every((box) => Math.abs(box.x + box.width / 2 - x) > half + box.width / 2 + 4 || Math.abs(box.y + box.height / 2 - y) > 14),
+    );
+    const clearance = (/** @type {number[]} */ [x, y]) => d3.min(bold, ([a, b]) => Math.hypot(Math.max(Math.abs(a - x) - half, 0), b - y)) ?? x;
+    const best = d3.greatest(free, clearance);
+    if (best) label(svg, text, best[0], best[1], `${style} axis middle halo`);
+  }
+}
+
+/**
  * Curves or points on two axes.
  * @param {HTMLElement} element
  * @param {Series[]} series
@@ -92,7 +120,7 @@ export function lines(element, series, options) {
   const width = element.clientWidth;
   const named = series.filter(({ name }) => name);
   const listed = options.legend || widest(named.map(({ name }) => name ?? "")) > width / 4;
-  const legend = listed ? legendLayout(named, width) : [];
+  const legend = legendLayout(listed ? named : [], width);
   const top = 26 + (legend.length ? legend[legend.length - 1].y + 12 : 0);
   const bottom = top + height - 64;
   const { scale: y, ticks: yTicks } = scaleFor(options.y, [bottom, top], height / 55);
@@ -143,8 +171,9 @@ export function lines(element, series, options) {
   for (const [inMargin, side] of d3.group(tags, reachesMargin))
     dodge(side, top - 4, bottom - (inMargin ? 4 : 10));
   for (const tag of tags) label(svg, tag.text, tag.x, tag.y, tag.style);
+  labelAsides(svg, series, (point) => [x(point[0]), y(point[1])], { left, right, top, bottom });
   for (const entry of legend) {
-    const group = mark(svg, "g", { class: entry.series.style.replace("faint", "") });
+    const group = mark(svg, "g", { class: entry.series.style });
     if (entry.series.as === "dots")
       mark(group, "circle", { cx: entry.x + 12, cy: entry.y, r: 3, class: "dot" });
     else mark(group, "path", { d: `M${entry.x + 1} ${entry.y}h20`, class: "line" });
@@ -153,7 +182,7 @@ export function lines(element, series, options) {
 
   if (options.cursor !== undefined)
     mark(svg, "path", { d: `M${x(options.cursor)} ${top - 4}V${bottom}`, class: "cursor" });
-  if (options.empty && !named.some(({ points }) => points.length)) {
+  if (options.empty && !series.some(({ points }) => points.length)) {
     label(svg, options.empty, (left + right) / 2, top + (bottom - top) * 0.35, "axis middle halo");
   }
   return x.invert;

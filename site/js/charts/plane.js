@@ -25,7 +25,7 @@ function apart(points) {
 /**
  * The residual stream's path among the embeddings. All have length 1, and are seen in one plane.
  * @param {HTMLElement} element
- * @param {Data} data the `stream` view
+ * @param {Payloads.stream} data
  */
 export function plane(element, { tokens, embeddings, path, stages, answer }) {
   const width = element.clientWidth;
@@ -45,7 +45,7 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
 
   /** @type {{x: number, y: number}[]} */
   const dots = embeddings.map(place);
-  label(svg, tokens[answer], dots[answer].x + 12, dots[answer].y, "rule tint halo");
+  label(svg, tokens[answer], dots[answer].x + 12, dots[answer].y, "subject tint halo");
   // The rest bunch near the centre, so they are named in a column, clear of the path.
   const others = dots
     .map((dot, index) => ({ dot, text: tokens[index], y: dot.y }))
@@ -58,7 +58,7 @@ export function plane(element, { tokens, embeddings, path, stages, answer }) {
   }
 
   dots.forEach(({ x, y }, index) => {
-    const style = index === answer ? "rule" : "truth";
+    const style = index === answer ? "subject" : "truth";
     mark(mark(svg, "g", { class: style }), "circle", {
       cx: x,
       cy: y,

@@ -1,3 +1,4 @@
+import * as d3 from "./d3.js";
 import { fixed } from "../shell/format.js";
 import { canvas, label, mark } from "./canvas.js";
 import { signedCells } from "./signed-cells.js";
@@ -35,7 +36,12 @@ export function sheet(element, { weight, values, top, left, page, heads }, selec
     if (x1 > x0 && y1 > y0)
       mark(svg, "rect", { x: x0, y: y0, width: x1 - x0, height: y1 - y0, class: style });
   };
-  for (const head of heads) outline(head, "baseline");
+  for (const head of heads) {
+    outline(head, "baseline");
+    const [[x0, x1], [y0, y1]] = [head.columns.map(x), head.rows.map(y)];
+    if (x1 - x0 < 40 || y1 - y0 < 16) continue;
+    label(mark(svg, "g", { "data-head": head.name }), head.name, x0 + 4, y0 + 10, "strong halo");
+  }
   outline(selected, "outline");
 
   signedCells(svg, [d3.range(-1, 1.01, 0.2)], { x: LEFT + 60, y: legend - 6, across: 10, down: 12, most: 1 });

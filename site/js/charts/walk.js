@@ -1,3 +1,4 @@
+import * as d3 from "./d3.js";
 import { fixed, percent } from "../shell/format.js";
 import { canvas, fit, label, mark, widest } from "./canvas.js";
 
@@ -6,13 +7,13 @@ const [ROW, BAR, HEADINGS] = [104, 34, 52];
 /**
  * A sequence wrapped into rows: each token, the top guess after it, that guess's probability, and the entropy.
  * @param {HTMLElement} element
- * @param {Data} data the `walk` view
+ * @param {Payloads.walk} data
  */
-export function walk(element, { words, guesses, probs, entropies, most, choice, position }) {
+export function walk(element, { place: { words, position }, guesses, probs, entropies, most, choice, period }) {
   const width = element.clientWidth - HEADINGS - 26;
-  // Whole calls to a row, so that like positions line up.
+  // Whole periods to a row, so that like positions line up.
   const fitting = Math.floor(width / Math.min(Math.max(widest(words), 44) + 8, 90));
-  const perRow = Math.max(4, 4 * Math.floor(Math.min(fitting, 16) / 4));
+  const perRow = Math.max(4, period * Math.floor(Math.min(fitting, 16) / period));
   const [slot, rows] = [width / perRow, Math.ceil(words.length / perRow)];
   const unsure = entropies.filter((/** @type {number} */ entropy) => entropy > 0.5).length;
   const svg = canvas(element, ROW * rows, `The model is unsure at ${unsure} of ${words.length} positions.`);

@@ -1,4 +1,4 @@
-// Starts the cut-down Python from its four archives. The worker and the tests under Node both use this.
+// Starts the cut-down Python from its archives. The worker and the tests under Node both use this.
 
 const PLACE = "https://runtime.invalid/";
 const PACKAGES = "/lib/python3.14/site-packages";
@@ -25,7 +25,7 @@ function unzip(archive, files) {
 /**
  * @param {Function} loadPyodide
  * @param {Function} createPyodideModule
- * @param {Record<string, Promise<ArrayBuffer>>} parts unpacked: interpreter, stdlib, numpy and untaught
+ * @param {Record<string, Promise<ArrayBuffer>>} parts unpacked: interpreter, stdlib, numpy, untaught, and perhaps a guest's article
  * @param {object} [where] how Pyodide finds the interpreter and standard library, if not through `parts`
  */
 export async function boot(loadPyodide, createPyodideModule, parts, where) {
@@ -44,6 +44,6 @@ export async function boot(loadPyodide, createPyodideModule, parts, where) {
     ...where,
   });
   globalThis.fetch = network;
-  for (const archive of [parts.numpy, parts.untaught]) unzip(await archive, pyodide.FS);
+  for (const archive of [parts.numpy, parts.untaught, parts.guest]) if (archive) unzip(await archive, pyodide.FS);
   return pyodide;
 }

@@ -1,49 +1,85 @@
 // The page's end of a Python worker: requests in order, and a plain message for every way it can fail.
+import { Fault } from "./fault.js";
 
 const STALL_MS = 20_000; // with no bytes arriving
 const SILENCE_MS = 60_000; // with no answer from a started Python
+const START_MS = 180_000; // from the last byte to a Python that answers
+const GONE =
+  "Python’s files are no longer where this page expects them. The site has probably been rebuilt: reload the page.";
 
-/** @typedef {{worker: string, files: Record<string, {url: string, bytes: number}>}} Runtime */
-
-export class Fault extends Error {
-  /** @param {string} message */
-  constructor(message, canRetry = true) {
-    super(message);
-    this.canRetry = canRetry;
-  }
-}
+/**
+ * @typedef {{worker: string, files: Record<string, {url: string, bytes: number}>}} Runtime
+ * @typedef {{onProgress?: (loaded: number, total: number) => void, onFault?: (fault: Fault) => void, afresh?: boolean}} Options
+ */
 
 // The smallest module that uses a SIMD instruction.
-const SIMD_PROBE = [
+const SIMD_PROBE = new Uint8Array([
   0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
-];
+]);
 
-export function checkBrowser() {
-  if (location.protocol === "file:") {
+export function checkBrowser(isSelfContained = false) {
+  if (location.protocol === "file:" && !isSelfContained) {
     throw new Fault(
-      "This page was opened as a file (file://), and browsers do not let Python load that way. Serve the folder instead, for example with “python3 -m http.server”.",
+      "This page was opened as a file (file://), and browsers do not let Python load that way. Serve the folder instead, for example with “python3 -m http.server”, or build it with --single-file.",
       false,
     );
   }
-  if (!globalThis.WebAssembly?.validate(new Uint8Array(SIMD_PROBE)) || !globalThis.DecompressionStream) {
+  if (!globalThis.WebAssembly?.validate(SIMD_PROBE) || !globalThis.DecompressionStream) {
     throw new Fault(
       "Training needs WebAssembly, which this browser lacks or has switched off. Try a current Chrome, Firefox or Safari. The article can still be read.",
       false,
     );
   }
+  try {
+    new WebAssembly.Module(SIMD_PROBE);
+  } catch {
+    throw new Fault(
+      "This site’s Content Security Policy forbids WebAssembly. Its owner needs to add 'wasm-unsafe-eval' to script-src.",
+      false,
+    );
+  }
 }
+
+/** @type {string | undefined} what a Content Security Policy has refused, if that could be a worker */
+let forbidden;
+addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) => {
+  if (/^(worker|child)-src/.test(effectiveDirective)) forbidden = blockedURI;
+});
 
 /** @param {string} url */
 function spawn(url) {
   // A sandboxed frame has no origin to load a worker from, but it may start one from a data URL.
-  const source =
-    origin === "null" ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}` : url;
+  const needsWrapping = origin === "null" && !url.startsWith("data:");
+  const source = needsWrapping ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}` : url;
   return new Worker(source, { type: "module" });
 }
+
+/**
+ * A worker that fails to load does not say why, so ask the policy and the host.
+ * @param {string} url
+ */
+async function whyNoWorker(url) {
+  const response = await fetch(url, { cache: "no-store" }).catch(() => undefined);
+  if (forbidden) {
+    const remedy = forbidden.startsWith("data") ? "data: to script-src, which a sandboxed frame needs" : "'self' to worker-src";
+    return new Fault(`This site’s Content Security Policy forbids Python’s worker. Its owner needs to add ${remedy}.`, false);
+  }
+  if (response?.status === 404) return new Fault(GONE, false);
+  if (!response && origin === "null")
+    return new Fault("Python could not be downloaded. A sandboxed frame needs its host to send Access-Control-Allow-Origin: *.");
+  return new Fault("Python could not be downloaded. Check the connection.");
+}
+
+// A worker cannot tell an iPad from a Mac.
+const isAppleMobile = () =>
+  /iPhone|iPad|iPod/.test(navigator.userAgent) || (/Mac/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
 
 export class Python {
   /** @type {{resolve: (reply: any) => void, reject: (fault: Fault) => void}[]} */
   #waiting = [];
+  /** @type {Map<number, () => void>} */
+  #sleepers = new Map();
+  #naps = 0;
   /** @type {Fault | undefined} */
   #fault;
   #watchdog = 0;
@@ -53,38 +89,34 @@ export class Python {
 
   /**
    * @param {Runtime} runtime with absolute URLs
-   * @param {{onProgress?: (loaded: number, total: number) => void, onFault?: (fault: Fault) => void, afresh?: boolean}} options
+   * @param {Options} options
    */
   constructor(runtime, { onProgress, onFault, afresh }) {
-    checkBrowser();
+    checkBrowser(runtime.worker.startsWith("data:"));
     const total = Object.values(runtime.files).reduce((sum, file) => sum + file.bytes, 0);
     this.onFault = onFault;
     this.worker = spawn(runtime.worker);
-    this.worker.onerror = (event) => {
+    this.worker.onerror = async (event) => {
       event.preventDefault();
-      this.#fail(
-        this.#started
-          ? "Python stopped unexpectedly."
-          : "Python could not be downloaded. Check the connection.",
-      );
+      this.#fail(this.#started ? new Fault("Python stopped unexpectedly.") : await whyNoWorker(runtime.worker));
     };
     this.worker.onmessage = ({ data }) => {
-      if (data.failed === "download")
-        return this.#fail(`Python could not be downloaded (${data.detail}). Check the connection.`);
-      if (data.failed) return this.#fail(`Python stopped unexpectedly (${data.detail}).`);
-      if (data.reply === undefined) {
+      if (data.woke) {
+        this.#sleepers.get(data.woke)?.();
+        this.#sleepers.delete(data.woke);
+      } else if (data.failed) this.#fail(faultFrom(data));
+      else if (data.reply !== undefined) this.#hear(data);
+      else {
         onProgress?.(data.loaded, total);
-        return this.#watch(data.loaded < total ? STALL_MS : SILENCE_MS);
+        if (data.loaded < total) this.#watch(STALL_MS, "The download of Python has stalled. Check the connection.");
+        else this.#watch(START_MS, "Python was downloaded, but has not started. This device may be short of memory.");
       }
-      this.#started = true;
-      this.memory = data.memory;
-      this.#waiting.shift()?.resolve(JSON.parse(data.reply));
-      this.#watch(SILENCE_MS);
     };
     onProgress?.(0, total);
     // File names come from their content, so a cached copy is always right, unless it is a cached failure.
-    this.ready = this.#post({ files: runtime.files, cache: afresh ? "reload" : "force-cache" });
-    this.#watch(STALL_MS);
+    const cache = afresh ? "reload" : "force-cache";
+    this.ready = this.#post({ files: runtime.files, cache, isAppleMobile: isAppleMobile() });
+    this.#watch(STALL_MS, "The download of Python has stalled. Check the connection.");
   }
 
   /**
@@ -97,9 +129,26 @@ export class Python {
     return reply;
   }
 
+  /**
+   * By the worker's clock: a browser slows the timers of a frame that is scrolled out of view.
+   * @param {number} milliseconds
+   * @returns {Promise<void>}
+   */
+  wait(milliseconds) {
+    this.worker.postMessage({ nap: ++this.#naps, milliseconds });
+    return new Promise((resolve) => this.#sleepers.set(this.#naps, resolve));
+  }
+
   close() {
     this.onFault = undefined;
-    this.#fail("Python was stopped.");
+    this.#fail(new Fault("Python was stopped."));
+  }
+
+  /** @param {{reply: string, memory: number}} data */
+  #hear({ reply, memory }) {
+    [this.#started, this.memory] = [true, memory];
+    this.#waiting.shift()?.resolve(JSON.parse(reply));
+    this.#watch(SILENCE_MS);
   }
 
   /**
@@ -113,28 +162,30 @@ export class Python {
   }
 
   /** @param {number} patience */
-  #watch(patience) {
+  #watch(patience, complaint = "Python stopped answering.") {
     clearTimeout(this.#watchdog);
     if (!this.#waiting.length) return;
     this.#watchdog = setTimeout(() => {
       // Browsers freeze hidden tabs, workers included; silence there proves nothing.
-      if (document.hidden) this.#watch(patience);
-      else
-        this.#fail(
-          this.#started
-            ? "Python stopped answering."
-            : "The download of Python has stalled. Check the connection.",
-        );
+      if (document.hidden) this.#watch(patience, complaint);
+      else this.#fail(new Fault(complaint));
     }, patience);
   }
 
-  /** @param {string} message */
-  #fail(message) {
+  /** @param {Fault} fault */
+  #fail(fault) {
     if (this.#fault) return;
-    this.#fault = new Fault(message);
+    this.#fault = fault;
     clearTimeout(this.#watchdog);
     this.worker.terminate();
-    for (const { reject } of this.#waiting.splice(0)) reject(this.#fault);
-    this.onFault?.(this.#fault);
+    for (const { reject } of this.#waiting.splice(0)) reject(fault);
+    this.onFault?.(fault);
   }
+}
+
+/** @param {{failed: string, detail: string}} report */
+function faultFrom({ failed, detail }) {
+  if (failed === "crash") return new Fault(`Python stopped unexpectedly (${detail}).`);
+  if (detail.endsWith(" 404")) return new Fault(GONE, false);
+  return new Fault(`Python could not be downloaded (${detail}). Check the connection.`);
 }

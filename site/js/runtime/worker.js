@@ -47,7 +47,10 @@ async function start({ glue, ...archives }, cache) {
 let python;
 
 self.onmessage = async ({ data }) => {
+  if (data.nap) return void setTimeout(() => postMessage({ woke: data.nap }), data.milliseconds);
   try {
+    // Pyodide's quickest calls use a part of WebAssembly that has crashed it on iPhones and iPads.
+    if (data.isAppleMobile) Object.assign(globalThis, { avoidWasmGc: true });
     if (data.files) python = await start(data.files, data.cache);
     const reply = data.files ? "{}" : handle(data.request);
     postMessage({ reply, memory: python._module.HEAPU8.length });

@@ -41,25 +41,37 @@ export function say(element, text) {
 }
 
 /**
- * Returns a function that draws some data now, and again whenever the element changes width.
- * @template T
- * @param {HTMLElement} element
- * @param {(data: T) => void} draw
+ * As `say`, with each head's name made into something that lights that head up.
+ * @param {Element} element
+ * @param {string} text
  */
-export function responsive(element, draw) {
-  /** @type {T | undefined} */
-  let latest;
-  let width = 0;
-  const show = (/** @type {T} */ data) => {
-    latest = data;
-    width = element.clientWidth;
-    if (width) draw(data);
-  };
-  new ResizeObserver(() =>
-    setTimeout(() => latest !== undefined && element.clientWidth !== width && show(latest)),
-  ).observe(element);
-  return show;
+export function tell(element, text) {
+  if (element.textContent === text) return;
+  const pieces = text.split(/\b(L\dH\d+)\b/).map((piece, index) => {
+    if (index % 2 === 0) return piece;
+    const name = make("span", { className: "head-name" }, piece);
+    name.dataset.head = piece;
+    return name;
+  });
+  element.replaceChildren(...pieces);
 }
+
+/**
+ * Fill a select, unless it has these options already.
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} options each a value and its label
+ * @param {string} value
+ */
+export function offer(select, options, value) {
+  if (select.dataset.offered !== String(options)) {
+    select.replaceChildren(...options.map(([each, text]) => make("option", { value: each }, text)));
+    select.dataset.offered = String(options);
+  }
+  select.value = value;
+  select.disabled = options.length < 2;
+}
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** @param {HTMLElement} element */
 export function reveal(element) {

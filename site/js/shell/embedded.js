@@ -1,5 +1,11 @@
-// An embed page's side of the conversation with <untaught-demo>.
-import { hashFields } from "./runs.js";
+// An embed page's side of the conversation with its host, and with other frames that share its run.
+import { hashFields } from "./address.js";
+import { find, findAll, say } from "./dom.js";
+
+const [SHOWN, HIDDEN] = [["true", "on", "shown", "1", ""], ["false", "none", "off", "hidden", "0"]];
+const LOOK_AGAIN_MS = 100;
+
+const option = (/** @type {string} */ name) => hashFields().get(name)?.trim().toLowerCase();
 
 /** @param {unknown} theme */
 function useTheme(theme) {
@@ -8,23 +14,83 @@ function useTheme(theme) {
 }
 
 export function applyPageOptions() {
-  const fields = hashFields();
-  useTheme(fields.get("theme"));
-  const hidden = ["false", "none", "off", "hidden", "0"].includes(fields.get("controls") ?? "");
-  document.documentElement.classList.toggle("no-controls", hidden);
+  useTheme(option("theme"));
+  document.documentElement.classList.toggle("no-controls", HIDDEN.includes(option("controls") ?? ""));
+}
+
+export function complaintsAboutOptions() {
+  const [theme, controls] = [option("theme"), option("controls")];
+  const complaints = [];
+  if (theme && !["light", "dark", "auto"].includes(theme)) complaints.push(`theme must be light or dark, not “${theme}”.`);
+  if (controls && ![...SHOWN, ...HIDDEN].includes(controls)) complaints.push(`controls must be true or false, not “${controls}”.`);
+  return complaints.join(" ");
+}
+
+/** Leave the whole panel with its article's figures, the panel alone, or one figure with a strip of controls. */
+export function chooseFigures() {
+  const name = hashFields().get("figure");
+  const [panel, strip, rest] = ["#panel", "template[data-strip]", ".instruments"].map((each) => find(document, each));
+  if (!strip || !name) return;
+  const spares = findAll(document, "template[data-spare]").map((each) => each.content.firstElementChild);
+  const candidates = [...findAll(document, "[data-drawing]"), ...spares];
+  const figure = candidates.find((each) => each.dataset.figure === name);
+  rest?.remove();
+  if (name === "panel") return;
+  const alone = strip.content.firstElementChild;
+  panel.replaceWith(alone);
+  if (!figure) {
+    const known = [...new Set(["panel", ...candidates.map((each) => each.dataset.figure)])].sort().join(", ");
+    return say(find(alone, ".failure"), `There is no figure “${name}” here. There are: ${known}.`);
+  }
+  find(figure, ":scope > figcaption")?.remove();
+  figure.classList.add("figure");
+  alone.prepend(figure);
+  const placing = find(figure, ":scope > script[data-placing]");
+  const given = hashFields().get("args");
+  try {
+    const { figure: address, options, args } = JSON.parse(placing.textContent);
+    if (given && JSON.stringify(JSON.parse(given)) !== JSON.stringify(args))
+      placing.textContent = JSON.stringify({ figure: address, options, args: JSON.parse(given) });
+  } catch {
+    say(find(alone, ":scope > .failure"), `args must be JSON, such as {"skill": "copy"}, not “${given}”.`);
+  }
 }
 
 /**
- * Report this page's height to its host. Resolves once the panel is near the reader's viewport.
+ * The run that another frame of the same post holds, if this frame is to share it.
+ * @returns {Promise<import("./runs.js").Runs> | undefined}
+ */
+export function sharedRun() {
+  const name = hashFields().get("run");
+  if (!name || hashFields().has("lead") || parent === window) return undefined;
+  const look = () => {
+    for (let index = 0; index < parent.length; index++) {
+      try {
+        const offered = /** @type {Data} */ (parent[index]).untaughtRun;
+        if (offered?.name === name) return offered.runs;
+      } catch {} // someone else's frame
+    }
+  };
+  return (async () => {
+    while (!look()) await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+    return look();
+  })();
+}
+
+/** @param {import("./runs.js").Runs} runs */
+export function offerRun(runs) {
+  Object.assign(window, { untaughtRun: { name: hashFields().get("run"), runs } });
+}
+
+/**
+ * Report this page's height to its host. Resolves once it is near the reader's viewport.
  * @param {HTMLElement} panel
  */
 export function nearViewport(panel) {
   return new Promise((resolve) => {
     if (parent === window) return resolve(true);
     // Only the host can see that a frame is nearly in view. A plain iframe waits until it is.
-    new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && resolve(true),
-    ).observe(panel);
+    new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve(true)).observe(panel);
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.untaught !== "host") return;
       useTheme(data.theme);

@@ -1,17 +1,32 @@
-// One panel's run, seen from the page. A single loop talks to Python, one request at a time: first the
-// reader's commands, then training, then whichever figures are out of date.
-import { Fault, Python } from "../runtime/client.js";
+// One run, seen from the page. A single loop talks to Python, one request at a time: first the reader's
+// commands, then figures in view, then training, and last the figures out of sight. It touches no element.
+import { Fault } from "../runtime/fault.js";
 import { Pace, SPEEDS } from "./pace.js";
-import { View } from "./view.js";
 
 const SLICE_SECONDS = 0.1;
 const OFF_SCREEN_DELAY_MS = 300;
+const MOST_OFF_SCREEN_MS = 1500; // a dearer figure waits until it is seen
 const PATIENCE_MS = { usual: 20_000, withData: 240_000 };
-const EARLIER_RUNS = 6;
 const NOT_RUNNING = { error: "That could not be done, because Python is not running." };
 
-/** @typedef {{result?: Data, error?: string, dropped?: boolean}} Outcome */
-/** @typedef {{command: string, args: object, key?: string, settle: (outcome: Outcome) => void}} Order */
+/**
+ * @typedef {import("./view.js").View} View
+ * @typedef {import("../runtime/client.js").Python} Python
+ * @typedef {{result?: Data, error?: string, dropped?: boolean, before?: Frame}} Outcome
+ * @typedef {{command: string, args: object, key?: string, settle: (outcome: Outcome) => void}} Order
+ *
+ * @typedef {object} Focus what the reader has pointed the figures at
+ * @property {number} [moment] the step that they have rewound to
+ * @property {string} [text]
+ * @property {number} [draw]
+ * @property {number} [position]
+ * @property {string} [lit] the name of a head
+ *
+ * @typedef {object} Surroundings
+ * @property {(options: import("../runtime/client.js").Options) => Python} start
+ * @property {() => boolean} isHidden
+ * @property {(task: () => void) => void} soon runs a task once Python has been given its next request
+ */
 
 export class Engine {
   /** @type {Python | undefined} set once it has started */
@@ -20,47 +35,58 @@ export class Engine {
   fault;
   /** @type {{loaded: number, total: number} | undefined} */
   download;
+  /** Whether `frame` is Python's own, and not the one that came with the page. */
+  isLive = false;
   playing = false;
   speed = "normal";
   state = "loading";
   /** @type {Frame[]} the last frames of earlier runs */
   earlier = [];
-  /** @type {Record<string, any>} what the reader has pointed the figures at */
+  /** @type {Focus} */
   focus = {};
-  /** @type {(() => Promise<boolean>) | undefined} adopts data that is on show but not in use, if it can */
-  draft;
+  /** @type {Set<() => Promise<boolean>>} each adopts something that is on show but not in use, if it can */
+  drafts = new Set();
+  /** @type {Record<string, (() => unknown) | undefined>} what the panel’s buttons do, for others to do too */
+  actions = {};
+  /** @type {Set<View>} */
+  views = new Set();
 
   /** @type {Order[]} the first is with Python if the loop is running */
   #orders = [];
-  /** @type {View[]} */
-  #views = [];
-  /** @type {(() => void)[]} */
-  #listeners = [];
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
+  #held = 0; // commands that are known to be coming, and that go before all others
   #pace = new Pace();
   #intent = 0; // counts the reader's starts, so that the end of an old run cannot stop a new one
   #looping = false;
   #pending = false;
-  #drawing = 0;
+  #drawing = false;
   #wake = () => {};
 
-  /** @param {Page} page */
-  constructor(page) {
+  /**
+   * @param {Page} page
+   * @param {Surroundings} surroundings
+   */
+  constructor(page, surroundings) {
     this.page = page;
     this.frame = page.frame;
-    document.addEventListener("visibilitychange", () => this.update());
+    this.surroundings = surroundings;
   }
 
   get isBusy() {
-    return this.#orders.length > 0;
+    return this.#orders.length > 0 || this.#held > 0;
+  }
+
+  /** The command that Python is working on, or is about to. */
+  get doing() {
+    return this.#orders[0]?.command;
   }
 
   async connect() {
     const afresh = Boolean(this.fault);
-    this.fault = undefined;
-    this.frame = { ...this.frame, run: 0 };
-    for (const view of this.#views) view.forget();
+    [this.fault, this.isLive] = [undefined, false];
     try {
-      const python = new Python(this.page.runtime, {
+      const python = this.surroundings.start({
         afresh,
         onFault: (fault) => this.fail(fault),
         onProgress: (loaded, total) => {
@@ -93,41 +119,55 @@ export class Engine {
     });
   }
 
+  /**
+   * Hold everything back until some commands are known, and give those before any that came meanwhile.
+   * @template T
+   * @param {() => Promise<() => Promise<T>>} prepare resolves to a function that sends them
+   * @returns {Promise<T>}
+   */
+  async first(prepare) {
+    const ahead = new Set(this.#orders);
+    this.#held += 1;
+    const give = await prepare();
+    const later = this.#orders.filter((order) => !ahead.has(order));
+    this.#orders = this.#orders.filter((order) => ahead.has(order));
+    const outcome = give();
+    this.#orders.push(...later);
+    this.#held -= 1;
+    this.update();
+    return outcome;
+  }
+
+  /** Put to use whatever has been typed. Resolves to false if some of it is refused. */
+  async adoptDrafts() {
+    for (const adopt of [...this.drafts]) if (!(await adopt())) return false;
+    return true;
+  }
+
   /** @param {boolean} playing */
   play(playing) {
     if (this.playing && !playing) this.send("pause");
+    if (playing) this.focus.moment = undefined;
     this.playing = playing;
     this.#intent += 1;
     this.#pace.reset();
     this.update();
   }
 
-  /** @param {object} focus */
+  /** @param {Focus} focus */
   point(focus) {
     Object.assign(this.focus, focus);
     this.update();
   }
 
   /**
-   * Keep a figure drawn from one of Python's views.
-   * @param {HTMLElement} figure
-   * @param {string} name
-   * @param {(data: Data) => void} draw
-   * @param {import("./view.js").ViewOptions} [options]
+   * @param {() => void} listener called now, and after every change
+   * @returns {() => void} stops that
    */
-  watch(figure, name, draw, options = {}) {
-    const view = new View(figure, name, draw, options);
-    this.#views.push(view);
-    new IntersectionObserver((entries) => {
-      view.visible = Boolean(entries.at(-1)?.isIntersecting);
-      this.update();
-    }).observe(figure);
-  }
-
-  /** @param {() => void} listener called now, and after every change */
   onChange(listener) {
-    this.#listeners.push(listener);
+    this.#listeners.add(listener);
     listener();
+    return () => this.#listeners.delete(listener);
   }
 
   update() {
@@ -155,43 +195,52 @@ export class Engine {
 
   /** @returns {Promise<boolean>} whether there may be more to do */
   async #turn() {
-    const live = this.#views.filter((view) => view.visible && view.follows === "steps");
+    if (this.#held) return false;
     if (this.isBusy) {
       const { command, args, settle } = this.#orders[0];
-      const outcome = await this.#exchange(this.#orders.length > 1 ? [] : live, { command, args });
+      const before = this.frame;
+      const outcome = await this.#exchange([], { command, args });
       this.#orders.shift();
       if (this.frame.fault && !this.isBusy) this.playing = false;
-      settle(outcome);
+      settle({ ...outcome, before });
       return true;
     }
-    if (document.hidden) return false;
-    const stale = this.#staleViews();
-    const urgent = stale.filter((view) => view.visible && !(this.playing && view.follows === "rest"));
-    if (urgent.length) await this.#exchange(urgent);
-    if (this.isBusy) return true;
-    if (this.playing) await this.#train(live);
-    else if (!urgent.length && stale.length && (await this.#sleep(OFF_SCREEN_DELAY_MS)))
-      await this.#catchUp(stale);
-    return this.playing || this.isBusy || this.#staleViews().length > 0;
+    if (this.surroundings.isHidden() || !this.isLive) return false;
+    if (this.playing) return this.#train();
+    const stale = this.frame.fault ? [] : [...this.views].filter((view) => view.isStale(this));
+    const seen = stale.filter((view) => view.visible);
+    const cheap = stale.filter((view) => view.cost < MOST_OFF_SCREEN_MS);
+    if (seen.length) await this.#exchange(seen);
+    else if (!cheap.length) return false;
+    else if (await this.#sleep(OFF_SCREEN_DELAY_MS)) await this.#catchUp(cheap);
+    return true;
   }
 
-  #staleViews() {
-    return this.frame.fault ? [] : this.#views.filter((view) => view.isStale(this.frame));
-  }
-
-  /** @param {View[]} views one at a time, so that a command never waits for them all */
+  /** @param {View[]} views a slice at a time, until anything else comes up */
   async #catchUp(views) {
-    for (const view of views) if (!this.isBusy && !this.playing) await this.#exchange([view]);
+    for (const view of views) {
+      while (!this.#pending && view.cost < MOST_OFF_SCREEN_MS && view.isStale(this)) await this.#exchange([view]);
+    }
   }
 
-  /** @param {View[]} views */
-  async #train(views) {
+  async #train() {
     const speed = SPEEDS[this.frame.replayTo ? "max" : this.speed];
     const { steps, wait } = this.#pace.due((speed * this.frame.steps) / this.page.seconds);
-    if (!steps) return void (await this.#sleep(wait));
+    const now = performance.now();
+    const due = [...this.views].filter(
+      (view) => view.visible && view.isDueWhileTraining(now) && view.wish(this).link === undefined && view.wanted(),
+    );
+    if (!steps) {
+      const stale = due.filter((view) => view.isStale(this));
+      await (stale.length ? this.#exchange(stale) : this.#sleep(wait));
+      return true;
+    }
     const intent = this.#intent;
-    await this.#exchange(views, { command: "advance", args: { steps, seconds: SLICE_SECONDS } });
+    const live = due.filter((view) => view.isStale(this) || (view.follows !== "run" && view.wish(this).at === undefined));
+    const { error } = await this.#exchange(live, { command: "advance", args: { steps, seconds: SLICE_SECONDS } });
+    if (error) this.fail(new Fault(`Training stopped: ${error}`));
     if (!this.frame.training && intent === this.#intent) this.playing = false;
+    return true;
   }
 
   /**
@@ -200,15 +249,14 @@ export class Engine {
    * @returns {Promise<Outcome>}
    */
   async #exchange(views, command) {
-    const asked = Object.fromEntries(views.map((view) => [view.name, view.args()]));
+    const cheapestFirst = views.toSorted((a, b) => a.cost - b.cost);
+    const wishes = Object.fromEntries(cheapestFirst.map((view) => [view.id, view.wish(this)]));
     const patience = this.page.takesData ? PATIENCE_MS.withData : PATIENCE_MS.usual;
-    const reply = await this.python?.ask({ demo: this.page.demo, ...command, views: asked }, patience);
-    if (reply.frame.run !== this.frame.run && this.frame.step) {
-      this.earlier = [...this.earlier, this.frame].slice(-EARLIER_RUNS);
-    }
-    this.frame = reply.frame;
+    if (!this.python) return NOT_RUNNING;
+    const reply = await this.python.ask({ demo: this.page.demo, ...command, views: wishes }, patience);
+    if (reply.frame) [this.frame, this.isLive] = [reply.frame, true];
     for (const view of views) {
-      if (reply.views[view.name]) view.receive(this.frame, asked[view.name], reply.views[view.name]);
+      if (reply.views[view.id]) view.receive(wishes[view.id], this.frame, reply.views[view.id], performance.now());
     }
     this.#scheduleDraw();
     return reply;
@@ -220,24 +268,32 @@ export class Engine {
    */
   #sleep(milliseconds) {
     return new Promise((resolve) => {
-      setTimeout(resolve, milliseconds, true);
+      this.python?.wait(milliseconds).then(() => resolve(true));
       this.#wake = () => resolve(false);
     });
   }
 
-  // Deferred, so that Python already has its next request while the page draws.
   #scheduleDraw() {
-    this.#drawing ||= setTimeout(() => {
-      this.#drawing = 0;
+    if (this.#drawing) return;
+    this.#drawing = true;
+    this.surroundings.soon(() => {
+      this.#drawing = false;
       this.state = this.#currentState();
-      for (const view of this.#views) view.draw(this.python && this.frame.run ? this.frame : null);
-      for (const listener of this.#listeners) listener();
+      for (const listener of this.#listeners) {
+        // One that fails, as that of a frame which has gone may, must not keep the others from hearing.
+        try {
+          listener();
+        } catch (error) {
+          this.#listeners.delete(listener);
+          globalThis.reportError?.(error);
+        }
+      }
     });
   }
 
   #currentState() {
     if (this.fault) return "error";
-    if (!this.python || !this.frame.run) return "loading";
+    if (!this.python || !this.isLive) return "loading";
     if (this.playing) return "training";
     if (this.isBusy) return this.state;
     if (this.frame.fault) return "error";
@@ -246,6 +302,7 @@ export class Engine {
 
   /** @param {Fault} fault */
   fail(fault) {
+    this.python?.close();
     this.fault = fault;
     this.python = undefined;
     this.playing = false;

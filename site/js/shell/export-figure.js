@@ -1,8 +1,13 @@
 // Any figure as a picture that stands alone: its charts and their headings, laid out as on the page.
+import { mark, textWidth } from "../charts/canvas.js";
+import * as d3 from "../charts/d3.js";
 import { find, findAll, make } from "./dom.js";
 import { download } from "./files.js";
 
-const MARGIN = 16;
+const [MARGIN, TITLE] = [16, 28];
+// XML has no way to write these, and terminal colour codes start with one.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
+const UNWRITABLE = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\p{Surrogate}/gu;
 const PNG_SCALE = 2;
 const STYLES = `fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linecap
   stroke-linejoin opacity paint-order font-family font-size font-weight text-anchor`.split(/\s+/);
@@ -27,7 +32,7 @@ function* wordsIn(element) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     const parent = node.parentElement;
-    if (!parent || parent.closest("svg, script, button, select, label")) continue;
+    if (!parent || parent.closest("svg, script, button, select, label, textarea, .unseen")) continue;
     for (const { 0: word, index } of (node.textContent ?? "").matchAll(/\S+/g)) {
       const range = new Range();
       range.setStart(node, index);
@@ -42,16 +47,23 @@ function* wordsIn(element) {
 function toSvg(figure) {
   const plot = find(figure, ".plot");
   const area = plot.getBoundingClientRect();
-  const [left, top] = [area.left - MARGIN, area.top - MARGIN];
-  const [width, height] = [area.width, area.height].map((size) => Math.ceil(size) + 2 * MARGIN);
+  const [left, top] = [area.left - MARGIN, area.top - MARGIN - TITLE];
+  // A box that scrolls gives the lines in view, each whole.
+  const words = [...wordsIn(plot)].filter(({ box }) => box.bottom <= area.bottom + 1 && box.top >= area.top - 1);
+  const title = find(figure, ".figure-title");
+  const right = Math.max(area.right, area.left + textWidth(title.textContent, 16), ...words.map(({ box }) => box.right));
+  const [width, height] = [right - left, area.bottom - top].map((size) => Math.ceil(size) + MARGIN);
   const svg = d3
     .create("svg")
     .attr("width", width)
     .attr("height", height)
     .attr("viewBox", [0, 0, width, height]);
-  svg.append("title").text(find(figure, ".figure-title").textContent);
+  svg.append("title").text(title.textContent);
   const paper = getComputedStyle(document.documentElement).backgroundColor;
   svg.append("rect").attr("width", width).attr("height", height).attr("fill", paper);
+  const { color, fontFamily } = getComputedStyle(title);
+  const lettering = { fill: color, "font-family": fontFamily, "font-size": 15, "font-weight": 600 };
+  mark(svg, "text", { x: MARGIN, y: MARGIN + 12, ...lettering }).text(title.textContent);
   for (const chart of findAll(plot, "svg")) {
     const box = chart.getBoundingClientRect();
     if (box.width)
@@ -60,14 +72,13 @@ function toSvg(figure) {
         .attr("x", box.left - left)
         .attr("y", box.top - top);
   }
-  for (const { word, box, style } of wordsIn(plot)) {
-    if (box.bottom > area.bottom + 1 || box.top < area.top - 1) continue;
+  for (const { word, box, style } of words) {
     const text = svg.append("text").text(word).attr("fill", style.color);
     text.attr("x", box.left - left).attr("y", box.top + 0.8 * box.height - top);
     for (const name of ["font-family", "font-size", "font-weight"])
       text.attr(name, style.getPropertyValue(name));
   }
-  return new XMLSerializer().serializeToString(/** @type {Node} */ (svg.node()));
+  return new XMLSerializer().serializeToString(/** @type {Node} */ (svg.node())).replace(UNWRITABLE, "\ufffd");
 }
 
 /**
@@ -85,9 +96,9 @@ async function toPng(svg) {
 /**
  * @param {HTMLElement} figure
  * @param {string} name of the file, without its ending
+ * @param {"svg" | "png"} kind
  */
-export function wireExport(figure, name) {
-  find(figure, "[data-save=svg]").onclick = () =>
-    download(`${name}.svg`, new Blob([toSvg(figure)], { type: "image/svg+xml" }));
-  find(figure, "[data-save=png]").onclick = async () => download(`${name}.png`, await toPng(toSvg(figure)));
+export async function exportFigure(figure, name, kind) {
+  const svg = toSvg(figure);
+  download(`${name}.${kind}`, kind === "png" ? await toPng(svg) : new Blob([svg], { type: "image/svg+xml" }));
 }

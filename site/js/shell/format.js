@@ -16,8 +16,11 @@ export const fixed = (digits) => (value) =>
  */
 export const signed = (digits) => (value) => fixed(digits)(value).replace(/^(?=\d)(?![0.]+$)/, "+");
 
-/** @type {Format} */
-export const percent = (value) => `${fixed(0)(100 * value)}%`;
+/** @type {Format} halves go up, as in Python's `percent` */
+export const percent = (value) => `${fixed(0)(Math.floor(100 * value + 0.5))}%`;
+
+/** @type {Format} a probability in hundredths, which fits the smallest cell */
+export const hundredths = (value) => percent(value).slice(0, -1);
 
 /** @type {Format} */
 export const count = (value) => Math.round(value).toLocaleString("en");
@@ -27,7 +30,7 @@ export const formats = {
   percent,
   count,
   tenths: (value) => `${fixed(1)(100 * value)}%`,
-  three: fixed(3),
+  three: (value) => (Math.abs(value) < 1e6 ? fixed(3)(value) : value.toExponential(1)),
   four: fixed(4),
   plain: String,
 };

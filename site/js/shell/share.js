@@ -1,86 +1,152 @@
-// The panel's toolbar: links, embed snippets, CSV, the run file, and the Python behind it.
+// Taking a run away: links, embed snippets, CSV and the run file.
 import { find, findAll, make, part, say } from "./dom.js";
 import { download, fromBase64, onFile } from "./files.js";
-import { openSource } from "./runs.js";
+import { messageIn } from "./messages.js";
+
+const NOT_EXACT = "It repeats the experiment in a browser’s arithmetic, so not to these very weights.";
+
+/** @param {HTMLElement} element */
+const html = (element) => element.outerHTML.replace('defer=""', "defer");
+
+/**
+ * @param {Page} page
+ * @param {string} tag
+ * @param {string[][]} attributes
+ */
+function asElement({ root }, tag, attributes) {
+  const escaped = (/** @type {string} */ value) => value.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  const written = attributes.map(([name, value]) => ` ${name}="${escaped(value)}"`).join("");
+  return `${html(make("script", { src: `${root}embed.js`, defer: true }))}\n<${tag}${written}></${tag}>`;
+}
 
 /**
  * @param {Page} page
  * @param {string} link
  * @param {number} height
  */
-function snippets({ root, demo, title }, link, height) {
-  const element = make("div");
-  const attributes = [...new URLSearchParams(link)].map(([name, value]) => ` ${name}="${value}"`).join("");
-  const frame = make("iframe", { src: `${root}embed/${demo}/#${link}`, title, width: "100%", height });
+function asFrame({ root, article, title }, link, height) {
+  const frame = make("iframe", { src: `${root}embed/${article}/#${link}`, title, width: "100%", height });
   frame.setAttribute("style", "border:0");
-  frame.setAttribute("allow", "clipboard-write");
-  element.append(make("script", { src: `${root}embed.js`, defer: true }));
-  return {
-    link: `${root}${demo}/#${link}`,
-    element: `${element.innerHTML}\n<untaught-demo demo="${demo}"${attributes}></untaught-demo>`,
-    iframe: frame.outerHTML,
+  frame.setAttribute("allow", "clipboard-write; fullscreen");
+  return html(frame);
+}
+
+/**
+ * Safari lets a page write only within the click, so the clipboard is promised text that is still to come.
+ * @param {Promise<string>} text empty if there turns out to be nothing to copy
+ * @returns {Promise<boolean>}
+ */
+async function toClipboard(text) {
+  const content = text.then((ready) => (ready ? new Blob([ready], { type: "text/plain" }) : Promise.reject()));
+  content.catch(() => {});
+  try {
+    if (globalThis.ClipboardItem) await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
+    else await navigator.clipboard.writeText(await (await content).text());
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Copy something made from the run's link, and show it in a box for as long as it describes the run.
+ * @param {HTMLElement} place
+ * @param {Engine} engine
+ * @param {(link: string) => string} write
+ * @param {string} [link] if it is not the reader's run
+ */
+async function copy(place, engine, write, link) {
+  const [box, report] = [part(place, "snippet"), part(place, "shared")];
+  const asked = link === undefined ? engine.adoptDrafts().then((ok) => (ok ? engine.send("link") : {})) : Promise.resolve({ result: { link, exact: true } });
+  const text = asked.then((/** @type {Data} */ { result }) => (result ? write(result.link) : ""));
+  const copying = toClipboard(text);
+  /** @type {Data} */
+  const { result, error } = await asked;
+  const { identity } = engine.frame;
+  [box.value, box.hidden] = [await text, !result];
+  say(report, error ?? "");
+  const stop = engine.onChange(() => {
+    if (engine.frame.identity === identity) return;
+    box.hidden = true;
+    say(report, "");
+    stop();
+  });
+  if (!result) return;
+  const wasCopied = await copying;
+  if (box.hidden) return;
+  if (!wasCopied) box.select();
+  const done = wasCopied ? "Copied." : "This page may not use the clipboard. Copy the selected text yourself.";
+  say(report, `${done} ${result.exact ? "It replays this run up to this step." : NOT_EXACT}`);
+}
+
+/** @param {Figure} figure */
+export function copyFigure({ element, engine, placing, isAnothers }) {
+  const { page } = engine;
+  const write = (/** @type {string} */ link) => {
+    const args = Object.keys(placing.args ?? {}).length ? [["args", JSON.stringify(placing.args)]] : [];
+    const own = [["demo", page.article], ["name", String(element.dataset.figure)], ...args];
+    return asElement(page, "untaught-figure", [...own, ...new URLSearchParams(link)]);
   };
+  return copy(find(element, ":scope > .copied"), engine, write, isAnothers ? (placing.link ?? "") : undefined);
 }
 
 /**
  * @param {HTMLElement} panel
- * @param {Engine} engine
+ * @param {import("./runs.js").Runs} runs
  */
-export function wireSharing(panel, engine) {
-  const { demo } = engine.page;
-  const [box, kind, report] = ["snippet", "snippet-kind", "shared"].map((name) => part(panel, name));
+export function wireSharing(panel, runs) {
+  const { engine } = runs;
+  const { page } = engine;
+  const toolbar = find(panel, ".toolbar");
+  if (!toolbar) return;
+  const [kind, report] = [part(toolbar, "snippet-kind"), messageIn(part(toolbar, "shared"), engine)];
+  const withSpeed = (/** @type {string} */ link) => link + (engine.speed === "normal" ? "" : `&speed=${engine.speed}`);
+  const article = page.embeds ? `${page.root}${page.article}/` : location.href.split("#")[0];
+  /** @type {Record<string, (link: string) => string>} */
+  const writers = {
+    link: (link) => `${article}#${withSpeed(link)}`,
+    element: (link) => asElement(page, "untaught-demo", [["demo", page.article], ...new URLSearchParams(withSpeed(link))]),
+    iframe: (link) => asFrame(page, withSpeed(link), panel.offsetHeight + 80),
+  };
+  /** @param {string} what */
+  const copyAs = (what) => {
+    kind.dataset.offered = what !== "link";
+    report("");
+    return copy(toolbar, engine, writers[what]).then(() => engine.update());
+  };
 
-  /** @param {"link" | "csv" | "save"} command */
+  /** @param {"csv" | "save"} command */
   async function ask(command) {
+    if (!(await engine.adoptDrafts())) return undefined;
     const { result, error } = await engine.send(command);
-    say(report, error ?? "");
-    box.hidden = kind.hidden = true;
+    report(error ?? "");
     return result;
   }
 
-  /** @param {"link" | "element" | "iframe"} what */
-  async function copy(what) {
-    const link = await ask("link");
-    if (!link) return;
-    const speed = engine.speed === "normal" ? "" : `&speed=${engine.speed}`;
-    box.value = snippets(engine.page, link + speed, panel.offsetHeight + 80)[what];
-    box.hidden = false;
-    kind.hidden = what === "link";
-    try {
-      await navigator.clipboard.writeText(box.value);
-      say(report, "Copied. It replays this run up to this step.");
-    } catch {
-      box.select();
-      say(report, "This page may not use the clipboard. Copy the selected text yourself.");
-    }
-  }
-
-  /** @type {Record<string, () => Promise<void>>} */
+  /** @type {Record<string, () => unknown>} */
   const actions = {
-    "copy-link": () => copy("link"),
-    "copy-embed": () => copy(find(kind, "select").value),
+    "copy-link": () => copyAs("link"),
+    "copy-embed": () => copyAs(find(kind, "select").value),
     csv: async () => {
       const text = await ask("csv");
       // The byte-order mark tells spreadsheets that this is UTF-8.
-      if (text) download(`${demo}-curves.csv`, new Blob([/[^\0-~]/.test(text) ? "\ufeff" : "", text]));
+      if (text) download(`${engine.frame.stem}-curves.csv`, new Blob([/[^\0-~]/.test(text) ? "\ufeff" : "", text]));
     },
     save: async () => {
       const content = await ask("save");
-      if (content) download(`${demo}-run.npz`, fromBase64(content));
+      if (content) download(`${engine.frame.stem}.npz`, fromBase64(content));
     },
-    open: async () => part(panel, "run-file").click(),
+    open: () => part(toolbar, "run-file").click(),
   };
-  for (const [name, act] of Object.entries(actions)) find(panel, `[data-action="${name}"]`).onclick = act;
+  Object.assign(engine.actions, actions);
   kind.onchange = actions["copy-embed"];
-  onFile(
-    part(panel, "run-file"),
-    (content) => openSource(engine, "load", { content }),
-    (message) => say(report, message),
-  );
+  const load = async (/** @type {string} */ content) => {
+    engine.play(false);
+    return (await runs.replace("load", { content })).error ?? "";
+  };
+  onFile(part(toolbar, "run-file"), load, report);
   engine.onChange(() => {
-    for (const button of findAll(panel, ".toolbar > button")) button.disabled = Boolean(engine.fault);
+    kind.hidden = kind.dataset.offered !== "true" || part(toolbar, "snippet").hidden;
+    for (const button of findAll(toolbar, ":scope > button")) button.disabled = Boolean(engine.fault);
   });
-
-  const python = part(panel, "python");
-  engine.watch(python, "script", ({ script }) => say(part(python, "script"), script));
 }

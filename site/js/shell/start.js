@@ -1,11 +1,14 @@
-import { Fault } from "../runtime/client.js";
-import { wireControls } from "./controls.js";
-import { find, findAll, part, reveal } from "./dom.js";
-import { applyPageOptions, nearViewport } from "./embedded.js";
+import { Python } from "../runtime/client.js";
+import { followAddress, hashFields } from "./address.js";
+import { actionsOf, wireControls } from "./controls.js";
+import { find, findAll, part } from "./dom.js";
+import { applyPageOptions, chooseFigures, complaintsAboutOptions, nearViewport, offerRun, sharedRun } from "./embedded.js";
 import { Engine } from "./engine.js";
-import { wireExport } from "./export-figure.js";
-import { loadD3 } from "./load-d3.js";
-import { hashFields, openLink } from "./runs.js";
+import { guardSliders } from "./gestures.js";
+import { linkHeads, mount } from "./mount.js";
+import { present } from "./present.js";
+import { showRewinding } from "./rewind.js";
+import { Runs } from "./runs.js";
 import { wireSharing } from "./share.js";
 import { showStatus } from "./status.js";
 
@@ -13,50 +16,57 @@ import { showStatus } from "./status.js";
 function readPage() {
   const page = JSON.parse(part(document, "page-data").textContent);
   page.root = new URL(page.root, location.href).href;
-  page.runtime.worker = page.root + page.runtime.worker;
-  for (const file of Object.values(page.runtime.files)) file.url = page.root + file.url;
-  return { ...page, frame: { ...page.frame, run: 0 } };
+  const absolute = (/** @type {string} */ url) => (url.startsWith("data:") ? url : page.root + url);
+  page.runtime.worker = absolute(page.runtime.worker);
+  for (const file of Object.values(page.runtime.files)) file.url = absolute(file.url);
+  return page;
+}
+
+/** @param {Page} page */
+function ownRun(page) {
+  // Not a timer, which a browser slows down in a frame that is out of view.
+  const { port1, port2 } = new MessageChannel();
+  const engine = new Engine(page, {
+    start: (options) => new Python(page.runtime, options),
+    isHidden: () => document.hidden,
+    soon: (task) => {
+      port1.onmessage = task;
+      port2.postMessage(0);
+    },
+  });
+  document.addEventListener("visibilitychange", () => engine.update());
+  const runs = new Runs(engine);
+  Object.assign(engine.actions, actionsOf(runs));
+  runs.open(hashFields());
+  followAddress(runs, applyPageOptions);
+  offerRun(runs);
+  return runs;
 }
 
 /**
- * Bring a demo's page to life.
- * @param {Record<string, Instrument>} instruments by the name of the figure that each one draws
+ * Bring a page with a panel to life.
+ * @param {import("./mount.js").Drawings} drawings
  */
-export async function start(instruments) {
-  const [page, panel] = [readPage(), find(document, "[data-demo]")];
-  const engine = new Engine(page);
+export async function start(drawings) {
   applyPageOptions();
+  chooseFigures();
+  guardSliders();
+  const panel = find(document, "[data-demo]");
   const near = nearViewport(panel);
-  wireControls(panel, engine);
-  showStatus(panel, engine);
-  wireSharing(panel, engine);
-  openLink(engine, hashFields());
-  for (const link of findAll(document, 'a[href="#panel"]')) {
-    // Following it would take the run's settings out of the address.
-    link.onclick = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      reveal(panel);
-    };
+  const runs = await (sharedRun() ?? ownRun(readPage()));
+  const { engine } = runs;
+  if (engine.page.demo !== panel.dataset.demo) {
+    part(panel, "status").textContent = "Figures that share a run must all be of the same demo.";
+    return;
   }
-  addEventListener("hashchange", () => {
-    if (!hashFields().toString()) return;
-    applyPageOptions();
-    engine.play(false);
-    openLink(engine, hashFields());
-  });
-
-  try {
-    await loadD3(page.d3, new URL(page.root));
-  } catch {
-    return engine.fail(
-      new Fault("The charts could not be downloaded. Check the connection, then reload.", false),
-    );
-  }
-  for (const figure of findAll(document, "[data-figure]")) {
-    instruments[figure.dataset.figure](figure, engine);
-    if (find(figure, "[data-save]")) wireExport(figure, `${page.demo}-${figure.dataset.figure}`);
-  }
+  wireControls(runs);
+  showStatus(panel, runs, complaintsAboutOptions);
+  showRewinding(engine);
+  wireSharing(panel, runs);
+  linkHeads(engine);
+  for (const button of findAll(panel, ".toolbar [data-present]")) button.onclick = () => present(panel, engine);
+  for (const element of findAll(document, "[data-drawing]")) mount(element, runs, drawings);
   // The figures come first: on a slow connection, Python would crowd them out.
   await near;
-  engine.connect();
+  if (!engine.download && !engine.fault) engine.connect();
 }

@@ -1,11 +1,6 @@
 // What the panel says about itself: its state, the download, faults, and the read-outs.
 import { find, findAll, part, say } from "./dom.js";
-import { count, formats } from "./format.js";
-
-/** @param {string} message shown under the controls until the next one; empty to clear */
-export function notify(message) {
-  say(part(document, "notice"), message);
-}
+import { count, formats, settingText } from "./format.js";
 
 /** @param {string} message read out by screen readers */
 export function announce(message) {
@@ -13,9 +8,13 @@ export function announce(message) {
 }
 
 const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
+const READING = ["use_data", "restart", "load"];
+
+/** @param {Frame} frame */
+export const lapShare = ({ step, steps }) => (step && step % steps === 0 ? 1 : (step % steps) / steps);
 
 /** @param {Engine} engine */
-function describe({ state, download, frame, playing, fault }) {
+function describe({ state, download, frame, playing, fault, doing, page }) {
   const seen = `${count(frame.metrics.examples)} ${frame.unit}`;
   if (state === "error") return fault?.message ?? frame.fault ?? "";
   if (state === "loading") {
@@ -24,38 +23,62 @@ function describe({ state, download, frame, playing, fault }) {
     if (download.loaded >= download.total) return `Starting Python…${then}`;
     return `Loading Python: ${megabytes(download.loaded)} of ${megabytes(download.total)} MB.${then}`;
   }
-  if (state === "ready") return "Ready. The weights are random numbers; press Begin to train them.";
-  if (state === "training") return frame.replayTo ? `Replaying the link: ${seen}.` : `Training: ${seen}.`;
-  if (frame.atLimit) return `Finished after ${seen}, which is as far as this page goes.`;
-  const edited = frame.undoable ? " The weights have been edited since." : "";
+  if (page.takesData && READING.includes(doing ?? "")) return "Reading the data and setting up the model…";
+  const isEditedNow = frame.edits.includes(frame.step);
+  if (state === "ready") return isEditedNow ? "Ready. The weights are untrained, and edited." : "Ready. The weights are random; press Begin.";
+  if (state === "training") {
+    if (lapShare(frame) === 1 && !frame.atEnd) return "Scoring it on all the held-out examples…";
+    return frame.replayTo ? `Replaying the link: ${seen}.` : `Training: ${seen}.`;
+  }
+  const edited = isEditedNow ? " The weights have been edited since." : frame.edits.length ? " It was edited on the way." : "";
+  if (frame.atLimit) return `Finished after ${seen}, which is as far as this page goes.${edited}`;
   return `${state === "done" ? "Finished" : "Paused"} after ${seen}.${edited}`;
 }
 
 /**
+ * Settings that are not at their defaults, and whose controls are somewhere else on the page.
  * @param {HTMLElement} panel
  * @param {Engine} engine
  */
-export function showStatus(panel, engine) {
+function unseenSettings(panel, { page, frame }) {
+  const unseen = Object.entries(frame.settings).filter(
+    ([name, value]) => value !== page.settings[name].default && find(document, `[data-setting="${name}"]`) && !find(panel, `[data-setting="${name}"]`),
+  );
+  return unseen.length ? `Also set, further down: ${unseen.map(([name, value]) => settingText(page, name, value)).join(", ")}.` : "";
+}
+
+/**
+ * @param {HTMLElement} panel
+ * @param {import("./runs.js").Runs} runs
+ * @param {() => string} complaints about the page's own options
+ */
+export function showStatus(panel, runs, complaints) {
+  const { engine } = runs;
   const progress = part(panel, "progress");
   engine.onChange(() => {
-    const { state, frame, download, fault } = engine;
+    const { state, frame, download, fault, focus } = engine;
     const text = describe(engine);
     // Emptied in between, so that the same ending is announced a second time.
     if (state !== panel.dataset.state) announce(["done", "error"].includes(state) ? text : "");
     say(part(panel, "status"), text);
-    const lap = frame.atEnd ? 1 : (frame.step % frame.steps) / frame.steps;
-    progress.value = state === "loading" && download ? download.loaded / download.total : lap;
+    say(part(panel, "notice"), [runs.notice, complaints(), unseenSettings(panel, engine)].filter(Boolean).join(" "));
+    progress.value = state === "loading" && download ? download.loaded / download.total : lapShare(frame);
     find(panel, "[data-action=retry]").hidden = !fault?.canRetry;
     find(panel, "[data-action=recover]").hidden = Boolean(fault) || !frame.fault;
 
-    const rewound = frame.history[engine.focus.moment];
+    const then = (focus.moment ?? Number.NaN) * frame.batch;
+    const rewound = frame.history.find((record) => record.examples === then);
+    // A milestone, such as the click, is a number of examples that no measurement holds.
+    const isAhead = (/** @type {string} */ name) => rewound && frame.milestones.includes(name) && frame.metrics[name] > then;
+    /** @type {Record<string, unknown>} */
+    const values = { ...frame.settings, ...frame.metrics, ...rewound };
     for (const readout of findAll(panel, "[data-metric]")) {
-      const value = { ...frame.settings, ...frame.metrics, ...rewound }[readout.dataset.metric];
+      const value = isAhead(readout.dataset.metric) ? null : values[readout.dataset.metric];
       readout.dataset.value = value ?? "";
       say(readout, typeof value === "number" ? formats[readout.dataset.format](value) : "–");
       readout.parentElement.hidden = value === undefined;
     }
     panel.dataset.state = state;
-    panel.toggleAttribute("data-waiting", engine.isBusy);
+    panel.toggleAttribute("data-waiting", engine.isBusy || runs.isOpening);
   });
 }

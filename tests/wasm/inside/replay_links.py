@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from untaught.browser.link import open_link
+from untaught.training.link import open_link
 from untaught.training.demos import find_demo
 
 for name, case in json.loads(Path(sys.argv[1]).read_bytes()).items():

@@ -1,17 +1,47 @@
-"""One module a demo, each with a `DEMO`. A new file here is found by its name."""
+"""Finding demos. Each is the `DEMO` of a `demo.py` in an article's folder, or of a module beside this one."""
 
 import pkgutil
+from dataclasses import replace
 from importlib import import_module
+from os import PathLike
+from pathlib import Path
 
+from untaught import folders
 from untaught.basics import UntaughtError, quoted
 from untaught.training.experiment import Demo
 
+# What a link, an embed or a command already uses for something else.
+RESERVED = {
+    *("v", "version", "step", "events", "data", "seed", "speed", "theme", "controls", "kept"),
+    *("figure", "run", "src", "name", "demo", "file", "save", "json", "help"),
+}
+
+
+def _modules() -> list[str]:
+    return [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)]
+
 
 def demo_names() -> list[str]:
-    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
+    return sorted({*_modules(), *(name for name in folders.names() if folders.has(name, "demo"))})
 
 
-def find_demo(name: str) -> Demo:
+def find_demo(which: str | Demo | PathLike[str]) -> Demo:
+    """By its name, or by its article's folder."""
+    if isinstance(which, Demo):
+        return which
+    name = folders.add(Path(which)) if isinstance(which, PathLike) else which
+    if name in _modules():
+        return import_module(f"{__name__}.{name.replace('-', '_')}").DEMO
     if name not in demo_names():
         raise UntaughtError(f"There is no demo {quoted(name)}. Choose from: {', '.join(demo_names())}.")
-    return import_module(f"{__name__}.{name.replace('-', '_')}").DEMO
+    module = folders.load(name, "demo")
+    demo = getattr(module, "DEMO", None)
+    if not isinstance(demo, Demo):
+        raise UntaughtError(f"{module.__file__} needs a line such as “DEMO = untaught.demo(world)”.")
+    for setting in demo.own_settings:
+        if setting.name in RESERVED or not (setting.name.isidentifier() and setting.name.islower()):
+            raise UntaughtError(
+                f"{module.__file__}: a setting cannot be called {quoted(setting.name)}. "
+                "Choose one lower-case word that links do not already use."
+            )
+    return replace(demo, name=name)

@@ -1,0 +1,99 @@
+"""Subject-verb agreement, learned by one layer of attention."""
+
+import numpy as np
+
+from untaught.basics import Array, Metrics
+from . import anatomy  # noqa: F401 (it tells the machine how to draw this model)
+from .model import AgreementConfig, AgreementModel
+from untaught.nn.optim import Adam, Optimiser
+from untaught.training.experiment import Demo, Experiment, Prompt, stream
+from untaught.training.settings import Setting, Settings
+from .world import ARE, GAP, IS, LENGTH, AgreementWorld, Sentences
+
+RATE = 0.007
+# Attention that moves as fast as the rest leaves both nouns before they mean anything, and never returns.
+ATTENTION_RATE = 0.0014
+TEST_SENTENCES = 200  # of each kind
+FIRST_SENTENCE = "the key near the old cabinets"
+CLICK, PLATEAU = 0.95, 0.6
+
+
+class AgreementExperiment(Experiment):
+    model: AgreementModel
+    world = AgreementWorld()
+    steps, batch_size, measure_every = 300, 16, 5
+    unit = "sentences"
+    curves = ("ordinary_accuracy", "trap_accuracy")
+
+    def __init__(self, settings: Settings, data: str = "") -> None:
+        self.seed = settings["seed"]
+        config = AgreementConfig(
+            len(self.world.vocabulary),
+            LENGTH,
+            GAP,
+            settings["heads"],
+            values_see_position=settings["values"] == "both",
+        )
+        self.model = AgreementModel(config, stream(self.seed, "weights"))
+        self.optimiser = Optimiser(
+            self.model.weights, lambda name: Adam(ATTENTION_RATE if name in ("W_Q", "W_K") else RATE)
+        )
+        self.ordinary, self.traps = self.test_set(trap=0), self.test_set(trap=1)
+
+    def test_set(self, trap: int, fronted: int = 0) -> Sentences:
+        """The same sentences for every seed and setting."""
+        return self.world.sample(stream(0, "evaluation", trap + 2 * fronted), TEST_SENTENCES, trap, fronted)
+
+    def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
+        rng = stream(self.seed, "training", step)
+        return self.world.sample(rng, self.batch_size, settings["trap"], settings["fronted"])[:2]
+
+    def prompt(self, text: str = "", draw: int = 0, position: int | None = None) -> Prompt:
+        if draw and not text:
+            return self.lesson(*self.world.sample(stream(self.seed, "display", draw), 1)[:2])
+        tokens = self.world.read(text or FIRST_SENTENCE)
+        return Prompt(tokens, len(tokens) - 1, self.world.answer(tokens))
+
+    def watched(self, prompt: Prompt) -> list[int]:
+        return [IS, ARE]
+
+    def lesson(self, inputs: Array, targets: Array) -> Prompt:
+        blank = int((inputs[0] == GAP).argmax())
+        return Prompt(inputs[0, : blank + 1], blank, int(targets[0]))
+
+    def score(self, sentences: Sentences) -> Array:
+        """Accuracy, then the mean attention on the subject and on the near noun."""
+        logits, cache = self.model.trace(sentences.tokens)
+        attention, each = cache["blocks.0.attn.hook_pattern"].mean(axis=1), np.arange(len(logits))
+        right = np.where(np.isfinite(logits).all(axis=1), logits.argmax(axis=1) == sentences.answers, np.nan)
+        return np.mean([right, attention[each, sentences.subjects], attention[each, sentences.nears]], axis=1)
+
+    def measure(self, thorough: bool) -> Metrics:
+        ordinary, traps = self.score(self.ordinary), self.score(self.traps)
+        _, subject, near = ((ordinary + traps) / 2).tolist()
+        accuracies = {"ordinary_accuracy": float(ordinary[0]), "trap_accuracy": float(traps[0])}
+        return accuracies | {"subject_attention": subject, "near_attention": near}
+
+    def milestones(self, history: list[Metrics]) -> dict[str, float | None]:
+        plateau_end = None
+        for record in history:
+            accuracies = record["ordinary_accuracy"], record["trap_accuracy"]
+            if min(accuracies) >= CLICK:
+                return {"click": record["examples"], "plateau_end": plateau_end}
+            if sum(accuracies) / 2 <= PLATEAU:
+                plateau_end = record["examples"]
+        return {"click": None, "plateau_end": None}
+
+
+DEMO = Demo(
+    "agreement",
+    AgreementExperiment,
+    (
+        Setting("trap", "Trap rate", 0.5, step=0.05, percent=True, live=True),
+        Setting("heads", "Heads", 1, 1, 4),
+        Setting("fronted", "Fronted share", 0.0, step=0.05, percent=True, live=True),
+        Setting("values", "Values carry", "word", choices=("word", "both")),
+    ),
+    seconds=20,
+    laps=10,
+)

@@ -1,0 +1,45 @@
+"""What grows under the plateau: how well the nouns' values tell the read-out their number."""
+
+from typing import TypedDict
+
+from untaught.figures.kit.curves import Curve, Curves, Mark, chart, curve
+from untaught.nn.model import Weights
+from untaught.training.snapshot import Snapshot
+
+from ..world import ARE, IS
+from .embeddings import NOUNS, PLURAL
+
+TITLE = "What grows under the plateau"
+
+
+class Payload(TypedDict):
+    number: Curves
+    attention: Curves
+    verdict: str
+
+
+def number_signal(weights: Weights) -> float:
+    """Each noun's value through the read-out: the plurals' mean “are minus is”, less the singulars'."""
+    heads = len(weights["W_V"])
+    towards_are = (weights["W_U"][:, ARE] - weights["W_U"][:, IS]).reshape(heads, -1)
+    pushes = sum(weights["W_E"][NOUNS] @ weights["W_V"][head] @ towards_are[head] for head in range(heads))
+    return float(pushes[PLURAL].mean() - pushes[~PLURAL].mean())
+
+
+def view(moment: Snapshot) -> Payload:
+    batch, checkpoints = moment.experiment.batch_size, moment.run.trainer.timeline.checkpoints
+    sizes = {step * batch: abs(number_signal(each.weights)) for step, each in sorted(checkpoints.items())}
+    line = Curve(metric="number", name="", style="model", points=[(seen, size) for seen, size in sizes.items() if size])
+    number = chart(moment, "how strongly a noun’s number reaches the guess (log scale)", "log", [line])
+    looks = [curve(moment, "subject_attention", "", "attention")]
+    attention = chart(moment, "attention on the subject", "share", looks)
+    milestones = moment.experiment.milestones(moment.history)
+    click, plateau_end = milestones["click"], milestones["plateau_end"]
+    verdict = "This run has not clicked."
+    if click:
+        number["moments"] = attention["moments"] = [Mark(value=click, name="the click")]
+        verdict = "This run clicked with hardly any plateau."
+    if plateau_end and (early := sizes.get(int(plateau_end) // 2 // (5 * batch) * 5 * batch)):
+        late = sizes.get(int(plateau_end), early)
+        verdict = f"Over the second half of the plateau, while accuracy stayed near chance, the signal went from {early:.2g} to {late:.2g}."
+    return Payload(number=number, attention=attention, verdict=verdict)

@@ -1,0 +1,11 @@
+/** @param {Figure<Payloads.agreement.learned>} figure */
+export default function learned(figure) {
+  figure.watch(() => {}, { follows: "history", wanted: () => !figure.engine.playing });
+  figure.onChange(() => {
+    const { frame, playing, focus } = figure.engine;
+    // A model that has learned one thing unlearns it differently from how a fresh one learns.
+    const isMovedLate = frame.changes.some(({ step }) => step >= frame.steps);
+    figure.part("afresh").hidden = !isMovedLate;
+    figure.part("verdict").hidden = playing || !frame.atEnd || focus.moment !== undefined || figure.element.ariaBusy === "true";
+  });
+}

@@ -1,0 +1,54 @@
+"""One sentence: the arcs, the guess, and whether it is right."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from untaught.basics import Array
+from untaught.figures.heads import Lane
+from untaught.nn import ops
+from untaught.training.experiment import Prompt
+from untaught.training.snapshot import Snapshot
+
+from ..world import ARE, IS, VOCABULARY, is_plural
+
+TITLE = "Where it looks, and what it guesses"
+
+
+class Payload(TypedDict):
+    words: list[str]
+    subject: int | None
+    near: int | None
+    lanes: list[Lane]  # the last is the one to read closely
+    guess: str
+    probs: tuple[float, float, float]  # of "is", "are" and all the other words
+    verdict: str
+
+
+def _verdict(prompt: Prompt, probs: Array, subject: int | None, near: int | None) -> str:
+    guess = int(probs.argmax())
+    says = f"The model says “{VOCABULARY.words[guess]}”" if guess in (IS, ARE) else "The model’s guess is not even a verb"
+    if prompt.answer is None or subject is None:
+        return f"That is not a sentence of its language, so no answer is right. {says}."
+    plural = is_plural(prompt.tokens)
+    kind = "No near noun" if near is None else "An ordinary sentence" if plural[subject] == plural[near] else "A trap"
+    if guess not in (IS, ARE):
+        return f"{kind}. {says}."
+    return f"{kind}. {says}, which is {'right' if guess == prompt.answer else 'wrong'}."
+
+
+def view(moment: Snapshot, text: str = "", draw: int = 0) -> Payload:
+    prompt = moment.experiment.prompt(text, draw)
+    logits, cache = moment.model.trace(prompt.tokens)
+    probs, attention = ops.softmax(logits)[0], cache["blocks.0.attn.hook_pattern"][0]
+    subject, near = (None, None) if prompt.answer is None else moment.world.roles(prompt.tokens)
+    lanes = [Lane(name=f"head {number}", weights=weights) for number, weights in enumerate(attention, 1)]
+    return Payload(
+        words=VOCABULARY.decode(prompt.tokens),
+        subject=subject,
+        near=near,
+        lanes=lanes if len(lanes) == 1 else [*lanes, Lane(name="mean", weights=attention.mean(axis=0))],
+        guess=VOCABULARY.words[probs.argmax()],
+        probs=(probs[IS], probs[ARE], np.delete(probs, [IS, ARE]).sum()),
+        verdict=_verdict(prompt, probs, subject, near),
+    )

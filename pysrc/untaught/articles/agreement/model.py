@@ -1,0 +1,94 @@
+"""One layer of attention and nothing else: the blank looks at the sentence and guesses a word."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from untaught.basics import Array, UntaughtError
+from untaught.nn import ops
+from untaught.nn.hooks import UNTAPPED, Cache, Tap
+from untaught.nn.model import Model, Weights
+
+
+@dataclass(frozen=True)
+class AgreementConfig:
+    d_vocab: int
+    n_ctx: int
+    blank: int  # the token that asks the question; repeats of it pad the sentence
+    n_heads: int = 1
+    d_model: int = 32
+    d_head: int = 16
+    values_see_position: bool = False
+
+
+class AgreementModel(Model):
+    cfg: AgreementConfig
+
+    def __init__(self, cfg: AgreementConfig, rng: np.random.Generator, std: float = 0.1) -> None:
+        def noise(*shape: int) -> Array:
+            return rng.normal(0, std, shape).astype(np.float32)
+
+        self.cfg = cfg
+        self.weights = {
+            "W_E": noise(cfg.d_vocab, cfg.d_model),
+            "W_pos": noise(cfg.n_ctx, cfg.d_model),
+            "W_Q": noise(cfg.n_heads, cfg.d_model, cfg.d_head),
+            "W_K": noise(cfg.n_heads, cfg.d_model, cfg.d_head),
+            "W_V": noise(cfg.n_heads, cfg.d_model, cfg.d_head),
+            "W_U": noise(cfg.n_heads * cfg.d_head, cfg.d_vocab),
+            "b_U": np.zeros(cfg.d_vocab, np.float32),
+        }
+
+    def _blanks(self, tokens: Array) -> tuple[Array, Array]:
+        """The index of each sentence's blank, as (sentence, position)."""
+        is_blank = tokens == self.cfg.blank
+        if not is_blank.any(axis=1).all():
+            raise UntaughtError("Each sentence needs its blank; world.read adds one.")
+        return np.arange(len(tokens)), is_blank.argmax(axis=1)
+
+    def forward(self, tokens: Array, tap: Tap) -> Array:
+        w, blanks, positions = self.weights, self._blanks(tokens), np.arange(tokens.shape[1])
+        words = tap("hook_embed", w["W_E"].take(tokens, axis=0))  # (batch, pos, d_model)
+        placed = tap("blocks.0.hook_resid_pre", words + w["W_pos"][positions])
+        carried = placed if self.cfg.values_see_position else words
+
+        q = tap("blocks.0.attn.hook_q", ops.project(placed[blanks], w["W_Q"]))  # (batch, head, d_head)
+        k = tap("blocks.0.attn.hook_k", ops.project(placed, w["W_K"]))  # (batch, pos, head, d_head)
+        v = tap("blocks.0.attn.hook_v", ops.project(carried, w["W_V"]))
+
+        scores = ops.match(q, k) / math.sqrt(self.cfg.d_head)  # (batch, head, pos)
+        padding = positions > blanks[1][:, None, None]
+        scores = tap("blocks.0.attn.hook_attn_scores", np.where(padding, -np.inf, scores))
+        pattern = tap("blocks.0.attn.hook_pattern", ops.softmax(scores))
+        z = tap("blocks.0.attn.hook_z", ops.blend(pattern, v))  # (batch, head, d_head)
+        return ops.linear(z.reshape(len(z), -1), w["W_U"], w["b_U"])  # (batch, vocab)
+
+    def backward(self, d_logits: Array, tokens: Array, cache: Cache, tap: Tap = UNTAPPED) -> Weights:
+        w, blanks = self.weights, self._blanks(tokens)
+        q, k, v, pattern, z = (
+            cache[f"blocks.0.attn.hook_{name}"] for name in ("q", "k", "v", "pattern", "z")
+        )
+        placed = cache["blocks.0.hook_resid_pre"]
+        carried = placed if self.cfg.values_see_position else cache["hook_embed"]
+        grads = {"b_U": ops.bias_backward(d_logits)}
+
+        d_z, grads["W_U"] = ops.linear_backward(d_logits, z.reshape(len(z), -1), w["W_U"])
+        d_z = tap("blocks.0.attn.hook_z", d_z.reshape(z.shape))
+        d_pattern = ops.match(d_z, v)
+        d_v = ops.share_out(pattern, d_z)
+        d_scores = ops.softmax_backward(d_pattern, pattern) / math.sqrt(self.cfg.d_head)
+        d_q = ops.blend(d_scores, k)
+        d_k = ops.share_out(d_scores, q)
+
+        d_carried, grads["W_V"] = ops.project_backward(d_v, carried, w["W_V"])
+        d_placed, grads["W_K"] = ops.project_backward(d_k, placed, w["W_K"])
+        d_blank, grads["W_Q"] = ops.project_backward(d_q, placed[blanks], w["W_Q"])
+        d_placed[blanks] += d_blank
+        d_words = tap("hook_embed", d_placed + d_carried)
+
+        grads["W_E"] = ops.lookup_backward(d_words, tokens, w["W_E"])
+        d_positions = d_words if self.cfg.values_see_position else d_placed
+        grads["W_pos"] = np.zeros_like(w["W_pos"])
+        grads["W_pos"][: tokens.shape[1]] = d_positions.sum(axis=0)
+        return grads

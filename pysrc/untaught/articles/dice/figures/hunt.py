@@ -1,0 +1,44 @@
+"""The hunt for the rule: the heads that carry it, and the evidence."""
+
+from typing import TypedDict
+
+from untaught.basics import Json, Work, listed, percent
+from untaught.figures.circuit import Shape, shape_of
+from untaught.figures.kit.pointing import calling
+from untaught.probes.calling.hunt import hunting
+from untaught.probes.calling.patching import POSITIONS
+from untaught.training.events import edits
+from untaught.training.snapshot import Snapshot
+
+TITLE = "The suspects"
+
+
+class Payload(TypedDict):
+    shape: Shape
+    suspects: list[str]
+    verdict: str
+    positions: list[str]
+    found: Json  # as `probes.hunt` gives it
+
+
+def _headline(moment: Snapshot, found: Json) -> tuple[list[str], str]:
+    if "smallest" not in found:
+        why = "Its weights have been edited." if edits(moment.events) else "Train it to the end first."
+        return [], f"{found['summary'][0]} {'' if moment.at_lap_end and not edits(moment.events) else why}".strip()
+    smallest = found["smallest"]["mean"]
+    if not smallest["broken"]:
+        return [], "Averaging heads out never broke the rule in this model."
+    best = (smallest["clean"] or smallest["broken"])[0]
+    ties = f" {best['ties'] - 1} other sets of that size do it too." if best["ties"] > 2 else ""
+    ties = " One other set of that size does it too." if best["ties"] == 2 else ties
+    left = f"{percent(max(best['rule'], 0))} of the rule is left, and {percent(best['copy'])} of the copy"
+    return best["heads"], f"With {listed(best['heads'])} averaged out (not zeroed), {left}.{ties}"
+
+
+def view(moment: Snapshot) -> Work[Payload]:
+    found = yield from hunting(moment.model, calling(moment).world, moment.settings["seed"])
+    suspects, verdict = _headline(moment, found)
+    found.pop("searched", None)
+    for mode, sets in found.get("subsets", {}).items():
+        found["subsets"][mode] = [(len(each["removed"]), round(each["rule"], 2), each["spared"]) for each in sets]
+    return Payload(shape=shape_of(moment), suspects=suspects, verdict=verdict, positions=list(POSITIONS), found=found)

@@ -1,0 +1,35 @@
+"""Each head's attention on the subject, beside what is lost without it."""
+
+from typing import TypeAlias
+
+from untaught.basics import listed, percent
+from untaught.figures import ablation
+from untaught.figures.ablation import column
+from untaught.figures.kit.pointing import language
+from untaught.probes.parts import head_name
+from untaught.training.snapshot import Snapshot
+
+from ..finders import finders
+
+TITLE = "Which heads find the subject, and are they needed?"
+Payload: TypeAlias = ablation.Payload
+MISSED = 0.05
+
+
+def view(moment: Snapshot) -> Payload:
+    found = finders(language(moment))
+    rows, names = [each._asdict() for each in found], [head_name(each.head) for each in found]
+    columns = [
+        column(rows, "attention", "Attention on the subject, when the verb is due", "attention", 1),
+        column(rows, "accuracy", "Averaged out: change in trap accuracy", "trap", -0.5),
+    ]
+    looks, needed = ([names[at] for at in each["worst"]] for each in columns)
+    lost = -min(each.accuracy for each in found)
+    most = f"{listed(looks)} {'looks' if len(looks) == 1 else 'look'} most at the subject"
+    if not moment.step:
+        verdict = "This model is untrained, so these are noise."
+    elif lost < MISSED:
+        verdict = f"{most}, but no single head is needed: the others cover for it."
+    else:
+        verdict = f"{most}. Without {' or '.join(needed)}, it gets {percent(lost)} more of the traps wrong."
+    return Payload(heads=names, columns=columns, verdict=verdict)

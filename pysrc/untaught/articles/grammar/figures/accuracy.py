@@ -1,0 +1,20 @@
+"""Both curves, against chance."""
+
+from typing import TypeAlias
+
+from untaught.figures import skills
+from untaught.figures.kit.curves import Curves, Mark
+from untaught.training.snapshot import Snapshot
+
+TITLE = "How often it picks the right verb"
+Payload: TypeAlias = Curves
+
+
+def view(moment: Snapshot) -> Payload:
+    shown = skills.view(moment)
+    shown["levels"] = [Mark(value=0.5, name="chance")]
+    able = [record for record in moment.history if record["ordinary_accuracy"] >= 0.9]
+    worst = min(able, key=lambda record: record["trap_accuracy"], default=None)
+    if worst and worst["trap_accuracy"] < 0.5:
+        shown["moments"] = [Mark(value=worst["examples"], name="the slip")]
+    return shown

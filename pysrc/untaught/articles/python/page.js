@@ -1,0 +1,153 @@
+// The Python page. PyScript supplies the editors; running goes through here, so that output stays text.
+import { checkBrowser } from "untaught/runtime/client.js";
+import { find, findAll, make, part, say } from "untaught/shell/dom.js";
+import { download, onFile } from "untaught/shell/files.js";
+import { keep, recall } from "untaught/shell/kept.js";
+import { Interpreter } from "./interpreter.js";
+import { asNotebook } from "./notebook.js";
+
+const STOPPED = "Stopped. Python has forgotten everything; the next run starts it again.";
+// The editor's own orange is too pale to read. The class name is generated, and fixed by the pinned PyScript.
+const DARKER_F_STRINGS = ".cm-line .ͼf { color: #a33000 }";
+
+const cells = findAll(document, "[data-cell]");
+/** @type {Interpreter | undefined} */
+let interpreter;
+/** @type {Set<HTMLElement>} the cells that this interpreter has run */
+const done = new Set();
+const tools = find(document, "[data-tools]");
+let running = false;
+let config = "";
+
+/**
+ * @param {HTMLElement} cell
+ * @param {{kind: string, text: string}} output
+ */
+function show(cell, { kind, text }) {
+  const output = part(cell, "output");
+  if (kind === "picture") {
+    output.append(
+      make("img", {
+        src: `data:image/svg+xml,${encodeURIComponent(text)}`,
+        alt: "The plot that this cell drew",
+      }),
+    );
+  } else if (output.lastChild?.className === kind) output.lastChild.append(text);
+  else output.append(make("pre", { className: kind }, text));
+  if (kind === "error") cell.dataset.cell = "failed";
+}
+
+/**
+ * @param {HTMLElement} cell
+ * @param {string} [code] if not the cell's own
+ */
+async function runOne(cell, code) {
+  part(cell, "output").replaceChildren();
+  cell.dataset.cell = "running";
+  try {
+    say(part(cell, "status"), interpreter ? "Running…" : "Loading Python and the whole of NumPy…");
+    interpreter ??= new Interpreter(config);
+    await interpreter.ready;
+    say(part(cell, "status"), "Running…");
+    await interpreter.run(code ?? find(cell, "script").code, (output) => show(cell, output));
+    done.add(cell);
+  } catch (error) {
+    interpreter = undefined;
+    done.clear();
+    show(cell, { kind: "error", text: /** @type {Error} */ (error).message });
+  }
+  if (cell.dataset.cell === "running") cell.dataset.cell = "done";
+  say(part(cell, "status"), "");
+}
+
+/** @param {boolean} busy */
+function setRunning(busy) {
+  running = busy;
+  for (const cell of cells) {
+    part(cell, "run").ariaDisabled = String(busy);
+    part(cell, "stop").disabled = !busy;
+  }
+}
+
+/**
+ * Run a cell, after the first one if this interpreter has not seen it: the others build on that.
+ * @param {HTMLElement} cell
+ */
+async function run(cell) {
+  if (running) return;
+  setRunning(true);
+  if (cell !== cells[0] && !done.has(cells[0]) && !done.has(tools)) {
+    say(part(cell, "status"), "Running the first cell first…");
+    await runOne(cells[0]);
+    say(part(cell, "status"), "");
+  }
+  if (cell === cells[0] || interpreter) await runOne(cell);
+  setRunning(false);
+}
+
+/** @param {HTMLElement} cell */
+function wire(cell) {
+  const script = find(cell, "script");
+  script.handleEvent = () => {
+    run(cell);
+    return false;
+  };
+  const editor = find(cell, ".py-editor-input > div").shadowRoot;
+  find(editor, ".cm-content").ariaLabel = `Python code, cell ${cells.indexOf(cell) + 1}`;
+  find(editor, ".cm-scroller").tabIndex = 0;
+  find(cell, ".py-editor-input").removeAttribute("aria-label");
+  editor.append(make("style", {}, DARKER_F_STRINGS));
+  editor.activeElement?.blur();
+  const [original, key, restore] = [script.code, `python cell ${part(cell, "listing").textContent}`, part(cell, "restore")];
+  const remember = () => {
+    restore.hidden = script.code === original;
+    keep(key, restore.hidden ? undefined : script.code);
+  };
+  recall(key).then((code) => {
+    if (code !== undefined && script.code === original) script.code = code;
+    restore.hidden = script.code === original;
+    new MutationObserver(remember).observe(find(editor, ".cm-content"), { subtree: true, childList: true, characterData: true });
+  });
+  restore.onclick = () => {
+    script.code = original; // the editor's own undo brings the reader's back
+  };
+  part(cell, "listing").remove();
+  part(cell, "run").onclick = () => run(cell);
+  part(cell, "run").disabled = false;
+  part(cell, "stop").onclick = () => interpreter?.stop(STOPPED);
+  cell.dataset.cell = "ready";
+}
+
+function wireTools() {
+  part(tools, "notebook").onclick = () => download("untaught.ipynb", asNotebook(find(document, "main")));
+  part(tools, "open").onclick = () => part(tools, "file").click();
+  const open = async (/** @type {string} */ content) => {
+    if (running) return "Wait for the running cell, or stop it, and open the file again.";
+    setRunning(true);
+    await runOne(tools, `from untaught.browser.notebook import open_run\nopen_run("${content}")`);
+    if (tools.dataset.cell === "failed") done.delete(tools);
+    tools.removeAttribute("data-cell");
+    setRunning(false);
+    return "";
+  };
+  onFile(part(tools, "file"), open, (message) => say(part(tools, "status"), message));
+}
+
+async function start() {
+  wireTools();
+  for (const cell of cells) find(cell, "script").addEventListener("py-editor", () => wire(cell));
+  try {
+    checkBrowser();
+    const setup = await import(new URL("setup.js", location.href).href);
+    config = setup.config;
+    await setup.loaded;
+  } catch (error) {
+    const reason =
+      error instanceof TypeError
+        ? "PyScript could not be downloaded. Check the connection and reload."
+        : error;
+    for (const cell of cells) say(part(cell, "status"), /** @type {Error} */ (reason).message ?? reason);
+  }
+}
+
+start();

@@ -1,0 +1,130 @@
+import * as d3 from "untaught/charts/d3.js";
+import { lines } from "untaught/charts/lines.js";
+import { SHARE_AXIS } from "untaught/kit/curves.js";
+import { wireJob, workThrough } from "untaught/kit/sweep.js";
+import { fillTable, find, findAll, make, offer, say } from "untaught/shell/dom.js";
+import { download, toBase64 } from "untaught/shell/files.js";
+import { count, fixed, formats } from "untaught/shell/format.js";
+import { keep, recall } from "untaught/shell/kept.js";
+
+const KEPT = "class links";
+const MOST_RUNS = 200;
+const MOST_FILE_BYTES = 100e6;
+
+/** @typedef {Payloads.teach.Entry} Entry */
+
+/**
+ * A line is a link, perhaps with a name before or after it.
+ * @param {string} text
+ */
+function linksIn(text) {
+  return text.split("\n").flatMap((line, index) => {
+    const link = line.match(/(https?:|file:)\/\/[^\s"<>]+|\S*#[^\s"<>]+/)?.[0];
+    const name = line.replace(link ?? "", "").replace(/^[\s,;:"<>|]+|[\s,;:"<>|]+$/g, "");
+    const task = { name: link ? name : "", link: (link ?? line).trim().replace(/[.,;)]+$/, "") };
+    return line.replace(/[\s,;|]/g, "") ? [{ source: `Line ${index + 1}`, task }] : [];
+  });
+}
+
+/** @param {Entry[]} entries */
+function asCsv(entries) {
+  const rows = entries.map(({ name, demo, settings, changes, edits, metrics }) => ({ name, demo, ...settings, changes, edits, ...metrics }));
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  // A leading apostrophe keeps a spreadsheet from running a name as a formula.
+  const cell = (/** @type {unknown} */ value) =>
+    typeof value === "string" ? `"${value.replace(/^(?=[=+\-@\t\r])/, "'").replaceAll('"', '""')}"` : (value ?? "");
+  const body = rows.map((/** @type {Data} */ row) => columns.map((column) => row[column]));
+  return `\ufeff${[columns, ...body].map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
+}
+
+/** @param {Entry} entry */
+const setUp = ({ settings, changes, edits }) =>
+  [...Object.entries(settings).filter(([name]) => name !== "seed").map((pair) => pair.join(" ")), ...(changes ? ["changed on the way"] : []), ...(edits ? ["edited"] : [])].join(", ");
+
+/** @param {Figure<Payloads.teach.overlay>} figure */
+export default function overlay(figure) {
+  const [pasted, file, metric, table] = ["pasted", "file", "metric", "table"].map((name) => figure.part(name));
+  /** @type {Map<string, File>} */
+  const files = new Map();
+  /** @type {Entry[]} */
+  let found = [];
+
+  const show = figure.drawer(({ entries }) => {
+    found = entries;
+    const curves = [...new Set(entries.flatMap(({ demo, curves: own }) => Object.keys(own).map((name) => `${demo} ${name}`)))];
+    const chosen = curves.includes(metric.value) ? metric.value : (curves[Math.min(1, curves.length - 1)] ?? "");
+    offer(metric, curves.map((each) => [each, each.replace(" ", ": ").replaceAll("_", " ")]), chosen);
+    const [demo, name] = chosen.split(" ");
+    const shown = entries.filter((entry) => entry.demo === demo && entry.curves[name]);
+    const kinds = [...new Set(shown.map(setUp))];
+    // Each set-up is named by what sets it apart.
+    const apart = (/** @type {string} */ kind) => kind.split(", ").filter((each) => !kinds.every((other) => other.split(", ").includes(each))).join(", ") || "all";
+    const series = shown.map((entry) => {
+      const kind = kinds.indexOf(setUp(entry));
+      const isFirst = shown.find((each) => setUp(each) === kinds[kind]) === entry;
+      const style = `group-${(kind % 4) + 1} ${["", "dashed", "dotted"][Math.floor(kind / 4) % 3]} thin`;
+      return { points: entry.curves[name], style, key: "student", name: isFirst ? apart(kinds[kind]) : undefined };
+    });
+    const points = series.flatMap((each) => each.points);
+    const isShare = !name || name.endsWith("accuracy");
+    const y = isShare ? SHARE_AXIS : { domain: [0, Math.ceil(d3.max(points, (point) => point[1]) ?? 1)], format: fixed(1) };
+    const x = { title: `${shown[0]?.unit ?? "examples"} seen`, domain: [0, d3.max(points, (point) => point[0]) ?? 4800], format: count };
+    lines(figure.part("chart"), series, { x, y: { ...y, title: name?.replaceAll("_", " ") ?? "" }, legend: true, height: 320, empty: "Your class’s runs will appear here" });
+    const score = (/** @type {Entry} */ { metrics }) => (name in metrics ? (isShare ? formats.tenths : formats.four)(metrics[name]) : "–");
+    fillTable(find(table, "tbody"), entries.map((entry) => [entry.name, entry.demo, String(entry.settings.seed), setUp(entry), count(entry.metrics.examples), score(entry)]));
+    table.hidden = figure.part("csv").disabled = !entries.length;
+    metric.parentElement.hidden = !curves.length;
+  });
+
+  wireJob(figure, async (signal, progress) => {
+    const read = async (/** @type {File} */ each) => ({
+      source: `“${each.name}”`,
+      task: { name: each.name.replace(/\.npz$/i, ""), content: each.size > MOST_FILE_BYTES ? "" : await toBase64(each).catch(() => "") },
+    });
+    const given = [...linksIn(pasted.value), ...(await Promise.all([...files.values()].map(read)))];
+    if (!given.length) return "Paste some links, or drop some run files, first.";
+    if (given.length > MOST_RUNS) return `That is ${given.length} runs, and the limit is ${MOST_RUNS}.`;
+    const results = await workThrough(figure, given.map(({ task }) => task), signal, (sofar, share, isNew) => {
+      progress(share);
+      if (!isNew) return;
+      const problems = sofar.flatMap(({ error }, index) => (error ? [make("li", {}, `${given[index].source}: ${error}`)] : []));
+      figure.part("problems").replaceChildren(...problems);
+      show({ entries: sofar.flatMap(({ data }) => data ?? []) });
+    });
+    return `Done: ${results.filter(({ data }) => data).length} of ${given.length} used.`;
+  });
+
+  /** @param {Iterable<File>} more */
+  function add(more) {
+    for (const each of more) files.set(`${each.name} ${each.size} ${each.lastModified}`, each);
+    say(figure.part("files"), files.size ? `${files.size} run file${files.size > 1 ? "s" : ""} added.` : "");
+    figure.part("remove").hidden = !files.size;
+    if (!findAll(figure.element, "progress:not([hidden])").length) say(figure.part("job-status"), "");
+  }
+
+  figure.part("choose").onclick = () => file.click();
+  figure.part("remove").onclick = () => {
+    files.clear();
+    add([]);
+  };
+  file.onchange = () => {
+    add(file.files);
+    file.value = "";
+  };
+  figure.element.ondragover = (event) => event.preventDefault();
+  figure.element.ondrop = (event) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    add(event.dataTransfer.files);
+  };
+  metric.onchange = () => figure.redraw();
+  figure.part("csv").onclick = () => download("class-runs.csv", new Blob([asCsv(found)]));
+  pasted.oninput = () => {
+    keep(KEPT, pasted.value);
+    add([]);
+  };
+  recall(KEPT).then((text) => {
+    pasted.value ||= text ?? "";
+  });
+  show({ entries: [] });
+}

@@ -1,0 +1,95 @@
+"""The reader's own game, sentences, minimal pairs or grammar."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from untaught.basics import Metrics, Work
+from untaught.nn.hooks import Hook
+from untaught.training.authored import WorldExperiment
+from untaught.training.experiment import Demo, Experiment
+from untaught.training.generation import invent
+from untaught.training.language import CallingExperiment
+from untaught.training.recipes import MUON
+from untaught.training.settings import Setting, Settings
+from untaught.training.text import TextExperiment
+from untaught.worlds import reading
+from untaught.worlds.calling import CallingGame
+from untaught.worlds.files import Reading
+from untaught.worlds.grammar import Grammar
+from untaught.worlds.own import World
+from untaught.worlds.reading import AUTO, version1
+from untaught.worlds.text import TextWorld
+
+from .presets import two_teams
+
+SENTENCES_A_STEP = 16
+LETTERS_A_STEP, MOST_LINES_A_STEP = 720, 64
+LETTERS_RATE_GAIN = 2
+JUDGED = 100
+
+
+class GrammarExperiment(WorldExperiment):
+    def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]:
+        scores = yield from super().measuring(thorough, hooks)
+        if not thorough:
+            return scores
+        accepted = 0
+        for seed in range(JUDGED):
+            remark = self.world.remark(invent(self.model, self.world, "", 1, seed))
+            accepted += bool(remark and remark[1])
+            yield seed / JUDGED
+        return scores | {"accepted_share": accepted / JUDGED}
+
+
+def _around(world: CallingGame | TextWorld | Grammar, account: Reading, settings: Settings) -> Experiment:
+    recipe = replace(MUON, **{name: settings[name] for name in ("layers", "heads", "width", "rate", "steps")})
+    seed, in_sentences = settings["seed"], replace(recipe, batch_size=SENTENCES_A_STEP)
+    experiment: Experiment
+    if isinstance(world, CallingGame):
+        experiment = CallingExperiment(world, recipe, seed)
+    elif isinstance(world, Grammar):
+        rules = World(world.sample, floor=world.floor, accepts=world.accepts, words=world.words, longest=world.longest)
+        experiment = GrammarExperiment(rules, in_sentences, seed, "sentences")
+    elif account.tokens == "letters":
+        mean_length = sum(map(len, world.sentences)) / len(world.sentences)
+        lines = min(round(LETTERS_A_STEP / mean_length), MOST_LINES_A_STEP)
+        recipe = replace(recipe, batch_size=lines, rate=recipe.rate * LETTERS_RATE_GAIN, muon_rate_gain=12)
+        experiment = TextExperiment(world, recipe, seed, by_length=True)
+        experiment.unit = "lines"
+    else:
+        experiment = TextExperiment(world, in_sentences, seed)
+    experiment.reading = account
+    return experiment
+
+
+def build(settings: Settings, data: str) -> Experiment:
+    if not data:
+        return _around(two_teams(), reading.account(two_teams()), settings)
+    return _around(*reading.read(data, settings["kind"], settings["tokens"], settings["columns"]), settings)
+
+
+def build_version_1(settings: Settings, data: str) -> Experiment:
+    if not data or (settings["kind"], settings["tokens"], settings["columns"]) != (AUTO, AUTO, ""):
+        return build(settings, data)  # format 1 had none of those settings, so this is no link of its time
+    world = version1.read_world(data)
+    return _around(world, reading.account(world), settings)
+
+
+DEMO = Demo(
+    "workshop",
+    build,
+    (
+        Setting("layers", "Layers", 2, 1, 4),
+        Setting("heads", "Heads", 4, choices=(1, 2, 4, 8)),
+        Setting("width", "Width", 64, choices=(16, 32, 64, 96, 128)),
+        Setting("rate", "Learning rate", 0.001, choices=(0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03)),
+        Setting("steps", "Steps", 400, 50, 3000, step=50),
+        Setting("kind", "Kind", AUTO, choices=(AUTO, *reading.KINDS)),
+        Setting("tokens", "Tokens", AUTO, choices=(AUTO, *reading.TOKENS)),
+        Setting("columns", "The good, bad and group columns, with commas; or good-first or bad-first", ""),
+    ),
+    seconds=6,
+    laps=3,
+    takes_data=True,
+    earlier={1: build_version_1},
+)

@@ -1,0 +1,41 @@
+"""How long a whole run would take on this device."""
+
+import time
+from typing import TypedDict
+
+from untaught.basics import Work
+from untaught.figures.kit.pointing import language
+from untaught.nn.model import copied
+from untaught.training.language import HELD_OUT
+from untaught.training.run import IN_BROWSER
+from untaught.training.snapshot import Snapshot
+from untaught.training.state import take_step
+
+TITLE = "The time for a run"
+ENOUGH_SECONDS, MOST_STEPS = 0.3, 12
+DRAWING = 1.15  # the page's own share
+
+
+class Payload(TypedDict):
+    seconds: float | None
+
+
+def view(moment: Snapshot) -> Work[Payload]:
+    """From real steps and a real measurement, made on a copy."""
+    if not IN_BROWSER:
+        return Payload(seconds=None)
+    twin = language(moment).with_weights(copied(moment.model.weights), copied(moment.run.state.memory))
+    steps: list[float] = []
+    while len(steps) < 3 or (sum(steps) < ENOUGH_SECONDS and len(steps) < MOST_STEPS):
+        start = time.perf_counter()
+        take_step(twin, len(steps), moment.settings)
+        steps.append(time.perf_counter() - start)
+        yield 0.5
+    measuring, spent, start = twin.measuring(False), 0.0, time.perf_counter()
+    for share in measuring:
+        spent += time.perf_counter() - start
+        yield 0.5 + share / 2
+        start = time.perf_counter()
+    in_full = len(twin.unseen(HELD_OUT)) / moment.history[0]["held_out"]
+    training = sum(steps[1:]) / len(steps[1:]) * twin.steps
+    return Payload(seconds=DRAWING * (training + spent * (twin.steps / twin.measure_every + in_full)))

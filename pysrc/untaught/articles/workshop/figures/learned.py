@@ -1,0 +1,43 @@
+"""For a game, the model's table beside the true one. For text, its next words and some samples."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from untaught.basics import Matrix
+from untaught.figures.kit.pointing import Guess, language, likeliest
+from untaught.nn import ops
+from untaught.probes.calling.rule import by_caller
+from untaught.training.experiment import Prompt, stream
+from untaught.training.language import log_probs
+from untaught.training.snapshot import Snapshot
+from untaught.worlds.calling import CHOICES, CallingGame
+
+TITLE = "What it has learned"
+SAMPLES, ROUNDS = 3, 64
+
+
+class Tables(TypedDict):
+    players: list[str]
+    true: Matrix
+    learned: Matrix  # a row of zeros, for a player who never had a turn
+
+
+class Payload(TypedDict):
+    tables: Tables | None
+    guesses: list[Guess]
+    samples: list[str]
+
+
+def view(moment: Snapshot, text: str = "", batch: int = 0) -> Payload:
+    model, world = language(moment).model, moment.world
+    if isinstance(world, CallingGame):
+        rounds = world.sample(stream(moment.settings["seed"], "display"), ROUNDS)
+        learned = by_caller(world, rounds, np.exp(log_probs(model, rounds)[:, CHOICES]))
+        return Payload(tables=Tables(players=list(world.players), true=world.table, learned=learned), guesses=[], samples=[])
+    prefix = world.read(text)
+    return Payload(
+        tables=None,
+        guesses=likeliest(moment, Prompt(prefix, len(prefix) - 1, None), ops.softmax(model(prefix)[0, -1]), 8),
+        samples=[moment.generate(text, seed=SAMPLES * batch + each) for each in range(SAMPLES if batch else 0)],
+    )

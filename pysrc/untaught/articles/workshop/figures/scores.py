@@ -1,0 +1,30 @@
+"""Whichever score suits the world: a game's skills, each group of pairs, or the perplexity."""
+
+from typing import TypedDict
+
+from untaught.figures import skills
+from untaught.figures.kit.curves import Curves, chart, curve, style_of
+from untaught.training.snapshot import Snapshot
+
+TITLE = "How well it does"
+
+
+class Payload(TypedDict):
+    chart: Curves
+    groups: list[tuple[str, float, float]]  # each with the model's accuracy and the trigram's
+
+
+def view(moment: Snapshot) -> Payload:
+    kind, latest = moment.experiment.reading and moment.experiment.reading.kind, moment.history[-1]
+    if kind == "game":
+        return Payload(chart=skills.view(moment), groups=[])
+    if kind != "pairs":
+        perplexity = curve(moment, "perplexity", "model")
+        return Payload(chart=chart(moment, "perplexity, log scale: lower is better", "log", [perplexity]), groups=[])
+    names = moment.world.groups
+    curves = [curve(moment, f"pair_accuracy:{name}", name, style_of(name, index)) for index, name in enumerate(names)]
+    baseline = curve(moment, "baseline_pair_accuracy", "trigram", "truth dotted")
+    return Payload(
+        chart=chart(moment, "good sentence preferred", "share", [baseline, *curves], {"chance": 0.5}),
+        groups=[(name, latest[f"pair_accuracy:{name}"], latest[f"baseline_pair_accuracy:{name}"]) for name in names],
+    )

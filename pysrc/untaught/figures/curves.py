@@ -1,0 +1,15 @@
+"""Whichever metrics an experiment says tell its story."""
+
+from typing import TypeAlias
+
+from untaught.figures.kit.curves import Curves, chart, curve, style_of
+from untaught.training.snapshot import Snapshot
+
+TITLE = "How it is doing"
+Payload: TypeAlias = Curves
+
+
+def view(moment: Snapshot) -> Payload:
+    metrics = enumerate(moment.experiment.curves)
+    curves = [curve(moment, name, name.replace("_", " "), style_of(name, index)) for index, name in metrics]
+    return chart(moment, "", "linear", curves)

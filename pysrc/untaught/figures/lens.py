@@ -1,0 +1,35 @@
+"""The guess that the model would make if it stopped after each write."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from untaught.basics import Matrix
+from untaught.figures.kit.pointing import Guess, Place, contenders, language, likeliest, place, words_of
+from untaught.nn import ops
+from untaught.probes.lens import logit_lens
+from untaught.training.snapshot import Snapshot
+
+TITLE = "The logit lens"
+
+
+class Payload(TypedDict):
+    place: Place
+    stages: list[str]
+    tokens: list[str]
+    probs: Matrix  # (token, stage)
+    guesses: list[Guess]
+
+
+def view(moment: Snapshot, text: str = "", draw: int = 0, position: int | None = None) -> Payload:
+    prompt = language(moment).prompt(text, draw, position)
+    stages = logit_lens(moment.model, prompt.read)
+    probs = ops.softmax(np.stack(list(stages.values())))
+    shown = list(range(probs.shape[1])) if probs.shape[1] <= 16 else contenders(moment, prompt, probs[-1], 12)
+    return Payload(
+        place=place(moment, prompt),
+        stages=list(stages),
+        tokens=words_of(moment, shown),
+        probs=probs[:, shown].T,
+        guesses=likeliest(moment, prompt, probs[-1], 12),
+    )

@@ -1,0 +1,20 @@
+"""The loss on held-out examples, beside whatever it can be compared with."""
+
+from typing import TypeAlias
+
+from untaught.figures.kit.curves import Curves, chart, curve
+from untaught.figures.kit.pointing import language
+from untaught.training.snapshot import Snapshot
+
+TITLE = "How surprised it is"
+Payload: TypeAlias = Curves
+
+
+def view(moment: Snapshot) -> Payload:
+    experiment, curves = language(moment), []
+    if experiment.baseline:
+        curves.append(curve(moment, "baseline_loss", experiment.baseline, "truth dotted"))
+    if experiment.is_finite:
+        curves.append(curve(moment, "train_loss", "trained on", "copy dashed"))
+    curves.append(curve(moment, "val_loss", "held out" if experiment.is_finite else "model"))
+    return chart(moment, "loss: average surprise", "linear", curves, {"floor": experiment.floor})

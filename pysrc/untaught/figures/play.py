@@ -1,0 +1,84 @@
+"""The model plays a round of a calling game: alone, or by turns with the reader."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+import numpy as np
+
+from untaught.basics import Vector, counted, percent
+from untaught.figures.kit.pointing import calling
+from untaught.nn import ops
+from untaught.nn.transformer import Transformer
+from untaught.training.experiment import stream
+from untaught.training.generation import continue_text
+from untaught.training.snapshot import Snapshot
+from untaught.worlds.calling import CallingGame
+from untaught.worlds.vocabulary import BOS, EOS
+
+TITLE = "The model plays a round"
+
+
+class Said(TypedDict):
+    word: str
+    seat: int | None
+    fault: str
+    yours: bool
+
+
+class Payload(TypedDict):
+    players: list[str]
+    calls: int
+    said: list[Said]  # without <BOS>
+    odds: Vector | None  # the model's own for each name, while it is the reader's turn
+    verdict: str
+
+
+def _readers_places(game: CallingGame) -> range:
+    """The reader makes every other call, starting with the first that is free."""
+    return range(7, game.longest, 8)
+
+
+def round_of(model: Transformer, game: CallingGame, luck: int, turns: Sequence[int] | None = None) -> list[Said]:
+    end, tokens = game.vocabulary[EOS], [game.vocabulary[BOS]]
+    places = [] if turns is None else list(_readers_places(game))
+    for turn, stop in enumerate([*places, game.longest]):
+        tokens = continue_text(model, np.array(tokens), end, stream(luck, "display", turn), most=stop)
+        if turns is None or turn >= min(len(turns), len(places)) or tokens[-1] == end:
+            break
+        tokens.append(turns[turn] % len(game.players))
+    return [
+        Said(
+            word=game.vocabulary.words[token],
+            seat=token if token < len(game.players) else None,
+            fault=game.fault(tokens, at),
+            yours=at in places,
+        )
+        for at, token in enumerate(tokens)
+        if at
+    ]
+
+
+def _verdict(said: list[Said]) -> str:
+    faults = [each["fault"] for each in said if each["fault"] and not each["yours"]]
+    broken = sum("rule" in fault for fault in faults)
+    if len(faults) > len(said) / 3:
+        return f"Babble: {len(faults)} of its {len(said)} words are out of place."
+    if len(faults) > broken:
+        return f"It has the shape of the game, with {counted(len(faults), 'mistake')}."
+    if broken:
+        return f"Every word is in its place, but {counted(broken, 'call')} broke the rule."
+    return "It played this round without a mistake."
+
+
+def view(moment: Snapshot, luck: int = 0, turns: Sequence[int] | None = None) -> Payload:
+    game = calling(moment).world
+    said = round_of(moment.model, game, luck, turns)
+    odds, verdict = None, _verdict(said)
+    if turns is not None and len(said) + 1 in _readers_places(game) and said[-1]["word"] != EOS:
+        tokens = game.vocabulary.encode([BOS, *(each["word"] for each in said)])
+        odds, caller = ops.softmax(moment.model(tokens)[0, -1])[: len(game.players)], said[-2]
+        verdict = "Your turn: pick a player."
+        if caller["seat"] is not None:
+            own = percent(odds[caller["seat"]])
+            verdict = f"Your turn: whom does {caller['word']} call? The model gives {caller['word']} {own}."
+    return Payload(players=list(game.players), calls=game.calls, said=said, odds=odds, verdict=verdict)

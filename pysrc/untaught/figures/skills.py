@@ -1,0 +1,16 @@
+"""How often each of the world's skills is got right."""
+
+from typing import TypeAlias
+
+from untaught.figures.kit.curves import Curves, chart, curve, style_of
+from untaught.figures.kit.pointing import language
+from untaught.training.snapshot import Snapshot
+
+TITLE = "How often it is right"
+Payload: TypeAlias = Curves
+
+
+def view(moment: Snapshot) -> Payload:
+    skills = enumerate(language(moment).world.skills)
+    curves = [curve(moment, f"{name}_accuracy", name, style_of(name, index)) for index, name in skills]
+    return chart(moment, "accuracy", "share", curves)

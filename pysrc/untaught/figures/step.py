@@ -1,0 +1,94 @@
+"""One step of training, slowed down. It is taken on a copy, so looking changes nothing."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from untaught.basics import Array, Vector, Work
+from untaught.figures.kit.anatomy import Anatomy, anatomy, candidates_for, dissect, final_probs
+from untaught.figures.kit.pointing import words_of
+from untaught.nn import ops
+from untaught.nn.model import Model, Weights, copied, with_weights
+from untaught.training.snapshot import Snapshot
+from untaught.training.state import take_step
+
+TITLE = "One step of learning, in slow motion"
+SHOWN_EXAMPLES, SWEEP_POINTS = 5, 9
+
+
+class Weight(TypedDict):
+    name: str
+    value: float
+    slope: float
+    nudge: float
+    values: Vector  # others that it could have
+    losses: Vector  # the batch's loss at each
+    loss: float
+
+
+class Payload(TypedDict):
+    step: int
+    unit: str
+    size: int
+    parameters: int
+    batch: list[str]  # its first few examples
+    before: Anatomy
+    after: Anatomy
+    truth: tuple[float, float]  # the probability of the right answer, before and after
+    losses: tuple[float, float]  # of the whole batch
+    weight: Weight
+
+
+def _loss(model: Model, inputs: Array, targets: Array) -> float:
+    return ops.cross_entropy(model(inputs), targets)[0]
+
+
+def _stepped(moment: Snapshot) -> Work[Weights]:
+    run = moment.run
+    if moment.step < run.step:
+        return (yield from run.trainer.timeline.reach(moment.step + 1, run.settings, run.state)).weights
+    twin = moment.experiment.with_weights(copied(moment.model.weights), copied(run.state.memory))
+    take_step(twin, moment.step, moment.settings)
+    return twin.model.weights
+
+
+def _weight(model: Model, after: Weights, inputs: Array, targets: Array) -> Work[Weight]:
+    """Of the weights in the model's matrices, the one whose nudge does most for this batch."""
+    loss, grads = model.gradients(inputs, targets)
+    gains = {name: grad * (model.weights[name] - after[name]) for name, grad in grads.items() if grad.ndim > 1}
+    name = max(gains, key=lambda each: gains[each].max())
+    at = np.unravel_index(gains[name].argmax(), gains[name].shape)
+    value = float(model.weights[name][at])
+    nudge = float(after[name][at]) - value
+    values, losses = value + np.linspace(-5, 5, SWEEP_POINTS) * max(abs(nudge), 1e-3), []
+    twin = with_weights(model, model.weights | {name: model.weights[name].copy()})
+    for other in values:
+        twin.weights[name][at] = other
+        losses.append(_loss(twin, inputs, targets))
+        yield len(losses) / SWEEP_POINTS
+    label = f"{name}[{', '.join(map(str, at))}]"
+    slope = float(grads[name][at])
+    return Weight(name=label, value=value, slope=slope, nudge=nudge, values=values, losses=np.array(losses), loss=loss)
+
+
+def view(moment: Snapshot) -> Work[Payload]:
+    experiment, model = moment.experiment, moment.model
+    inputs, targets = experiment.batch(moment.step, moment.settings)
+    later = with_weights(model, (yield from _stepped(moment)))
+    lessons = [experiment.lesson(inputs[at:], targets[at:]) for at in range(min(len(inputs), SHOWN_EXAMPLES))]
+    prompt, answer = lessons[0], lessons[0].answer
+    before, after = dissect(model, prompt.read, (), answer), dissect(later, prompt.read, (), None)
+    candidates = candidates_for(moment, prompt, before)
+    weight = yield from _weight(model, later.weights, inputs, targets)
+    return Payload(
+        step=moment.step,
+        unit=experiment.unit,
+        size=len(inputs),
+        parameters=model.parameters,
+        batch=[" ".join(words_of(moment, lesson.tokens)) for lesson in lessons],
+        before=anatomy(moment, prompt, before, candidates),
+        after=anatomy(moment, prompt, after, candidates),
+        truth=(float(final_probs(before)[answer]), float(final_probs(after)[answer])),
+        losses=(weight["loss"], _loss(later, inputs, targets)),
+        weight=weight,
+    )

@@ -1,0 +1,96 @@
+"""A calling game's rule, multiplied out of the weights of the heads that carry it."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from untaught.basics import Array, Matrix, listed, percent
+from untaught.figures.kit.pointing import calling
+from untaught.nn import ops
+from untaught.probes.attribution import direct_logits
+from untaught.probes.calling.rule import Rule, both_centred, table_of
+from untaught.probes.parts import Part, all_heads, head_name
+from untaught.training.events import Rewrite
+from untaught.training.snapshot import Snapshot
+
+TITLE = "The rule, read out of the weights"
+
+
+class Payload(TypedDict):
+    players: list[str]
+    heads: list[str]
+    looks: list[float]  # each one's attention on the caller's two mentions
+    static: Matrix  # the first one's rows of W_O
+    rule: Matrix
+    copy_head: str
+    copy: Matrix
+    scales: tuple[float, float]  # the largest entries of those two, in the run's latest weights
+    truth: Matrix  # the game's own odds, less an even share
+    behaviour: Matrix  # the whole model's logits, by caller
+    left: Matrix  # those, less the table at its best scale
+    accounted: float
+    share: float  # of the push on the caller that comes from these heads
+    verdict: str
+    note: str
+
+
+def _copy_head(rule: Rule) -> Part:
+    skill = rule.game.skill("copy", rule.rounds)
+    direct = direct_logits(rule.model, skill, rule.cache)
+    return max(all_heads(rule.model), key=lambda head: skill.margin(direct[head_name(head)]))
+
+
+def _looks(rule: Rule, head: Part) -> float:
+    pattern = rule.cache[f"blocks.{head[0]}.attn.hook_pattern"][:, head[1]]
+    queries = np.arange(6, pattern.shape[1], 4)
+    return float((pattern[:, queries, queries - 1] + pattern[:, queries, queries - 3]).mean())
+
+
+def fitted(table: Array, target: Array) -> tuple[Array, float]:
+    """A table at the scale that best matches a target, and the share of the target's variance that it gives."""
+    table = both_centred(table)
+    scaled = table * max((table * target).sum(), 0) / (np.square(table).sum() or 1)
+    return scaled, float(np.square(scaled).sum() / (np.square(target).sum() or 1))
+
+
+def view(moment: Snapshot) -> Payload:
+    model, game = moment.model, calling(moment).world
+    rule = Rule(model, game)
+    # The heads are chosen once, by the run's latest weights, so that rewinding shows the same ones grow.
+    latest = rule if moment.step == moment.run.step else Rule(moment.run.model, game)
+    rewrites = [event for event in moment.run.state.events if isinstance(event, Rewrite)]
+    heads, copier = list(rewrites[-1].heads) if rewrites else latest.heads, _copy_head(latest)
+    table, names, seats = table_of(model, game, heads), [head_name(head) for head in heads], np.arange(len(game.players))
+
+    def largest(chosen: list[Part]) -> float:
+        return float(np.abs(table_of(latest.model, game, chosen)).max())
+
+    scaled, accounted = fitted(table, rule.behaviour)
+    lowest, highest = int((table.argmin(axis=1) == seats).sum()), int((table.argmax(axis=1) == seats).sum())
+    way, count = ("up", highest) if highest > lowest else ("down", lowest)
+    share = sum(rule.pushes[name] for name in names) / (rule.push or 1)
+    blocks = sum(push for name, push in rule.pushes.items() if name.startswith("feed")) / (rule.push or 1)
+    note = (
+        f"The table accounts for {percent(accounted)} of how the model’s scores change from caller to caller. "
+        f"It matches what these heads really write to {percent(fitted(table, rule.measured(heads))[1])}."
+    )
+    if rule.is_about_the_caller and blocks > 0.2:
+        note += f" In this run the feed-forward blocks supply {percent(blocks)} of the push, and the table cannot see that."
+    return Payload(
+        players=list(game.players),
+        heads=names,
+        looks=[_looks(rule, head) for head in heads],
+        static=ops.rows(model.blocks[heads[0][0]].attn.W_O[heads[0][1]]).astype(float).round(2),
+        rule=table,
+        copy_head=head_name(copier),
+        copy=table_of(model, game, [copier]),
+        scales=(largest(heads), largest([copier])),
+        truth=game.table - 1 / len(seats),
+        behaviour=rule.behaviour,
+        left=rule.behaviour - scaled,
+        accounted=accounted,
+        share=share,
+        verdict=f"For {count} of the {len(seats)} callers, the name that {listed(names)} "
+        f"{'pushes' if len(names) == 1 else 'push'} {way} hardest is the caller’s own.",
+        note=note,
+    )

@@ -1,0 +1,125 @@
+"""Named activations: reading them into a cache, and replacing them with hooks."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from untaught.basics import Array, UntaughtError, quoted
+
+Names: TypeAlias = str | Iterable[str] | Callable[[str], bool]
+Hook: TypeAlias = tuple[Names, Callable[..., Array | None]]
+
+_ABBREVIATIONS = {"attn": "pattern", "query": "q", "key": "k", "value": "v"}
+
+
+class HookPoint(NamedTuple):
+    name: str
+
+    def layer(self) -> int:
+        if not self.name.startswith("blocks."):
+            raise UntaughtError(f"{self.name} is in no layer.")
+        return int(self.name.split(".")[1])
+
+
+class Cache(dict[str, Array]):
+    """Activations by name. `cache["pattern", 0]` is short for `cache["blocks.0.attn.hook_pattern"]`."""
+
+    def __missing__(self, key: Any) -> Array:
+        short, *place = key if isinstance(key, tuple) else (key,)
+        ending = ".".join([*place[1:], f"hook_{_ABBREVIATIONS.get(short, short)}"])
+        start = ""
+        if place:
+            layers = len({name.split(".")[1] for name in self if name.startswith("blocks.")})
+            start = f"blocks.{place[0] + layers if place[0] < 0 else place[0]}."
+        found = [name for name in self if name.startswith(start) and f".{name}".endswith(f".{ending}")]
+        if len(found) != 1:
+            raise KeyError(key)
+        return self[found[0]]
+
+    def __getitem__(self, key: Any) -> Array:
+        return super().__getitem__(key)
+
+
+def matcher(names: Names) -> Callable[[str], bool]:
+    if callable(names):
+        return names
+    return {names}.__contains__ if isinstance(names, str) else set(names).__contains__
+
+
+class Tap:
+    """What every named activation passes through. This one lets it by untouched."""
+
+    def __call__(self, name: str, activation: Array) -> Array:
+        return activation
+
+    def within(self, part: str) -> "Tap":
+        """The same tap, for names that start with `part.`."""
+        return self
+
+    def aside(self, name: str, work_out: Callable[[], Array]) -> Array | None:
+        """For an activation that the quick way skips. It is returned only if a hook may have changed it."""
+        return None
+
+
+UNTAPPED = Tap()
+
+
+class Probe(Tap):
+    """Runs hooks, and keeps activations: those that `kept` names, or else all that are worked out anyway."""
+
+    def __init__(self, hooks: Iterable[Hook], cache: Cache | None = None, kept: Names | None = None) -> None:
+        hooks = list(hooks)
+        self.hooks = [(matcher(names), fn) for names, fn in hooks]
+        self.unused = {names for names, _ in hooks if isinstance(names, str)}
+        self.cache = cache
+        self.keeps = None if kept is None else matcher(kept)
+
+    def __call__(self, name: str, activation: Array) -> Array:
+        for matches, fn in self.hooks:
+            if matches(name):
+                self.unused.discard(name)
+                # A copy, so that a hook which writes in place cannot reach back into the weights or cache.
+                own = activation.copy()
+                result = fn(own, hook=HookPoint(name))
+                activation = own if result is None else _shaped_like(own, result, name)
+        if self.cache is not None and (self.keeps is None or self.keeps(name)):
+            self.cache[name] = activation
+        return activation
+
+    def within(self, part: str) -> Tap:
+        return _Within(self, f"{part}.")
+
+    def aside(self, name: str, work_out: Callable[[], Array]) -> Array | None:
+        if any(matches(name) for matches, _ in self.hooks):
+            return self(name, work_out())
+        if self.keeps and self.keeps(name):
+            self(name, work_out())
+        return None
+
+    def check_all_used(self) -> None:
+        if self.unused:
+            name = quoted(min(self.unused))
+            raise UntaughtError(f"There is no hook point {name}; run_with_cache lists them.")
+
+
+class _Within(Tap):
+    def __init__(self, probe: Probe, prefix: str) -> None:
+        self.probe, self.prefix = probe, prefix
+
+    def __call__(self, name: str, activation: Array) -> Array:
+        return self.probe(self.prefix + name, activation)
+
+    def within(self, part: str) -> Tap:
+        return _Within(self.probe, f"{self.prefix}{part}.")
+
+    def aside(self, name: str, work_out: Callable[[], Array]) -> Array | None:
+        return self.probe.aside(self.prefix + name, work_out)
+
+
+def _shaped_like(activation: Array, replacement: Array, name: str) -> Array:
+    if np.shape(replacement) != activation.shape:
+        raise UntaughtError(
+            f"The hook at {name} returned shape {np.shape(replacement)}, not {activation.shape}."
+        )
+    return np.asarray(replacement, dtype=activation.dtype)

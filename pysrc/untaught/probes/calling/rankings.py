@@ -1,0 +1,28 @@
+"""Is the head that looks most at the caller also the one that is missed most?"""
+
+import numpy as np
+
+from untaught.basics import Array, Json, Metrics
+from untaught.nn import ops
+from untaught.probes.ablation import ablate_heads
+from untaught.probes.calling.attention import attention_on_caller
+from untaught.probes.parts import all_heads, head_name
+from untaught.probes.rerun import Rerun
+from untaught.training.language import QUICK_ROUNDS, CallingExperiment
+
+
+def compare_rankings(experiment: CallingExperiment) -> Json:
+    """The intact model's scores; and for each head its attention, and how they change when it is zeroed."""
+    model, game, rounds = experiment.model, experiment.world, experiment.unseen(QUICK_ROUNDS)
+    rerun, attention = Rerun(model, rounds[:, :-1]), attention_on_caller(model, rounds)
+
+    def scores(logits: Array) -> Metrics:
+        return game.score(rounds, ops.log_softmax(logits))
+
+    intact, rows = scores(rerun.intact), list[Json]()
+    for head in all_heads(model):
+        without = scores(rerun.logits(ablate_heads([head])))
+        changes = {name: without[name] - intact[name] for name in intact}
+        rows.append({"head": head_name(head), "attention": float(attention[head]), **changes})
+    looks, needed = (rows[np.argmax([row[key] for row in rows])] for key in ("attention", "caller_probability"))
+    return {"intact": intact, "heads": rows, "looks": looks, "needed": needed, "agree": looks is needed}

@@ -1,0 +1,132 @@
+"""Pointing at the rule: the heads that carry it, the table that they multiply out to, and rewriting it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from untaught.basics import Array, UntaughtError
+from untaught.nn.rewiring import ov_table
+from untaught.nn.transformer import Transformer
+from untaught.probes.attribution import direct_logits
+from untaught.probes.calling.behaviour import judge_logits
+from untaught.probes.calling.caller import avoiding
+from untaught.probes.parts import Part, all_heads, head_name
+from untaught.training.events import NOBODY, Rewrite
+from untaught.training.experiment import stream
+from untaught.training.language import log_probs
+from untaught.training.run import Run
+from untaught.worlds.calling import CHOICES, CHOOSERS, CallingGame
+
+ROUNDS = 32
+LEAST_SHARE = 0.08  # of the direct push, for a head to count as one of the rule's
+ON_THE_DIAGONAL = 0.4  # of how the logits vary with the caller; less than this is some other rule, or none
+
+
+def by_caller(game: CallingGame, rounds: Array, at_choices: Array) -> Array:
+    """Some numbers for each name at each free choice, averaged for each caller: (caller, name)."""
+    players = len(game.players)
+    is_calling = rounds[:, CHOOSERS].ravel() == np.arange(players)[:, None]
+    names = at_choices.reshape(-1, at_choices.shape[-1])[:, :players]
+    return is_calling.astype(float) @ names / np.maximum(is_calling.sum(axis=1, keepdims=True), 1)
+
+
+def both_centred(table: Array) -> Array:
+    """Without what is the same along a row, which no softmax sees, or the same for every caller."""
+    table = table - table.mean(axis=1, keepdims=True)
+    return table - table.mean(axis=0)
+
+
+class Rule:
+    """What one pass over a few rounds shows about how a model treats the caller."""
+
+    def __init__(self, model: Transformer, game: CallingGame) -> None:
+        self.model, self.game = model, game
+        self.rounds = game.sample(stream(0, "search"), ROUNDS)
+        self.logits, self.cache = model.trace(self.rounds[:, :-1])
+        skill = avoiding(game, self.rounds)
+        self.direct = direct_logits(model, skill, self.cache)
+        self.pushes = {name: skill.margin(logits) for name, logits in self.direct.items()}
+        self.push = sum(self.pushes.values())
+
+    def measured(self, heads: Iterable[Part]) -> Array:
+        """What these heads really add to each name's logit, by caller."""
+        added = np.sum([self.direct[head_name(head)] for head in heads], axis=0)
+        return both_centred(by_caller(self.game, self.rounds, added))
+
+    @cached_property
+    def behaviour(self) -> Array:
+        """The whole model's logits, by caller."""
+        return both_centred(by_caller(self.game, self.rounds, self.logits[:, CHOICES]))
+
+    @property
+    def is_about_the_caller(self) -> bool:
+        diagonal = np.trace(self.behaviour) ** 2 / (len(self.behaviour) - 1)
+        return bool(diagonal > ON_THE_DIAGONAL * np.square(self.behaviour).sum())
+
+    @cached_property
+    def heads(self) -> list[Part]:
+        """Those with a fair share of the push. Failing that, those whose write depends most on the caller."""
+        every = all_heads(self.model)
+        if self.is_about_the_caller:
+            shares = np.array([self.pushes[head_name(head)] / self.push for head in every])
+        else:
+            sizes = np.array([np.square(self.measured([head])).sum() for head in every])
+            shares = sizes / (sizes.sum() or 1)
+        return [head for head, share in zip(every, shares, strict=True) if share > LEAST_SHARE] or [every[shares.argmax()]]
+
+    @property
+    def bystanders(self) -> list[Part]:
+        """As many other heads, those with the least push: the control."""
+        others = [head for head in all_heads(self.model) if head not in self.heads]
+        return sorted(sorted(others, key=lambda head: abs(self.pushes[head_name(head)]))[: len(self.heads)])
+
+
+class Outcome(NamedTuple):
+    odds: Array  # (caller, name)
+    asked: int  # callers for whom a rewrite names someone new to avoid, or to favour
+    obeyed: int  # those for whom that name is now the least likely, or the likeliest
+    copy: float
+    forced: float
+
+
+def outcome(model: Transformer, game: CallingGame, rounds: Array, rewrite: Rewrite) -> Outcome:
+    guesses = log_probs(model, rounds)
+    odds, skills = by_caller(game, rounds, np.exp(guesses[:, CHOICES])), judge_logits(game, rounds, guesses)
+    met = [
+        (odds[seat].argmax() if seat in rewrite.favoured else odds[seat].argmin()) == target
+        for seat, target in enumerate(rewrite.targets)
+        if target != NOBODY and (target != seat or seat in rewrite.favoured)
+    ]
+    return Outcome(odds, len(met), int(sum(met)), skills["copy"], skills["forced"])
+
+
+def table_of(model: Transformer, game: CallingGame, heads: Iterable[Part]) -> Array:
+    return np.sum([ov_table(model, head, np.arange(len(game.players))) for head in heads], axis=0)
+
+
+def rule_table(model: Transformer, game: CallingGame) -> Array:
+    """(caller, name): how the rule's heads move each name's logit when they read that caller."""
+    return table_of(model, game, Rule(model, game).heads)
+
+
+def rewrite_rule(run: Run, avoid: Sequence[int | None] | Mapping[int, int | None], favour: Iterable[int] = ()) -> None:
+    """Edit the run so that player `a` avoids player `avoid[a]`, by seat; nobody, for None.
+
+    The players in `favour` are drawn to that name instead. It replaces a rewrite that was just made.
+    """
+    if not isinstance(run.world, CallingGame):
+        raise UntaughtError("Only a calling game has this rule to rewrite.")
+    seats = range(len(run.world.players))
+    targets = list((dict(zip(seats, seats, strict=True)) | dict(avoid)).values() if isinstance(avoid, Mapping) else avoid)
+    favoured = list(favour)
+    given = [each for each in (*targets, *favoured) if each is not None]
+    if len(targets) != len(seats) or not all(isinstance(each, Integral) and each in seats for each in given):
+        raise UntaughtError(f"avoid needs a seat from 0 to {seats[-1]}, or None, for each of {len(seats)} players.")
+    if run.trainer.undoable and isinstance(run.state.events[-1], Rewrite):
+        run.undo()
+    heads = tuple(Rule(run.model, run.world).heads)
+    numbers = tuple(NOBODY if target is None else int(target) for target in targets)
+    run.intervene(Rewrite(run.step, heads, numbers, tuple(sorted(set(map(int, favoured))))))

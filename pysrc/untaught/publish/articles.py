@@ -1,0 +1,91 @@
+"""An article's folder, read: its page, the demo that it is about, and where its figures are."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from untaught import folders
+from untaught.basics import UntaughtError, quoted
+from untaught.publish.places import PACKAGE, SITE
+from untaught.training.demos import demo_names
+
+SHARED_FIGURES = PACKAGE / "figures"
+_HEADER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
+_KEYS = {"title": str, "description": str, "label": str, "order": int | float, "demo": str, "reference": bool}
+
+
+@dataclass
+class Article:
+    name: str
+    page: Path
+    body: str  # after as many blank lines as the header took, so that line numbers hold
+    title: str
+    description: str = ""
+    label: str = ""  # in the menu
+    order: float = 99
+    demo: str = ""
+    reference: bool = False  # it stands outside the series, and has no embed page
+    picture: dict[str, str] = field(default_factory=dict)  # by theme
+
+    @property
+    def path(self) -> str:
+        return "" if self.name == "index" else f"{self.name}/"
+
+    @property
+    def homes(self) -> list[str]:
+        """The articles whose templates and figures it can use: itself first, then its demo's."""
+        return [name for name in dict.fromkeys([self.name, self.demo]) if name in folders.names()]
+
+    def figure_file(self, name: str, ending: str) -> tuple[str, Path] | None:
+        """The address and place of one of a figure's files. Each may come from a different home."""
+        for home in self.homes:
+            if (path := folders.place(home) / f"figures/{name}{ending}").is_file():
+                return f"{home}/{name}", path
+        path = SHARED_FIGURES / f"{name}{ending}"
+        return (name, path) if path.is_file() else None
+
+    def figure_names(self) -> list[str]:
+        places = [SHARED_FIGURES, *(folders.place(home) / "figures" for home in self.homes)]
+        stems = {path.stem for place in places for path in place.glob("*.js")}
+        return sorted(stem for stem in stems if self.figure_file(stem, ".py") or self.figure_file(stem, ".html"))
+
+
+def read_article(name: str, page: Path) -> Article:
+    if not page.is_file():
+        raise UntaughtError(f"{page.parent} has no page.md. “untaught new” writes one to start from.")
+    try:
+        text = page.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UntaughtError(f"{page} is not UTF-8 text. Save it as UTF-8.") from None
+    header = _HEADER.match(text)
+    if text.lstrip().startswith(("+++", "---")) and not header:
+        raise UntaughtError(f"{page}, line 1: the header goes between two lines of +++, as title = \"…\".")
+    try:
+        fields = tomllib.loads("\n" * text.count("\n", 0, header.start(1)) + header[1]) if header else {}
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise UntaughtError(f"{page}, line {line[1] if line else 1}: {str(error).split(' (at')[0]}.") from None
+
+    def at(key: str) -> str:
+        return f"{page}, line {text.count(chr(10), 0, text.find(key)) + 1}"
+
+    for key, value in fields.items():
+        if key not in _KEYS:
+            raise UntaughtError(f"{at(key)}: a header has no {quoted(key)}. It may have: {', '.join(_KEYS)}.")
+        if not isinstance(value, _KEYS[key]):  # type: ignore[arg-type]
+            raise UntaughtError(f"{at(key)}: {key} cannot be {quoted(value)}.")
+    demo = fields.setdefault("demo", name if name in demo_names() else "")
+    if demo and demo not in demo_names():
+        raise UntaughtError(f"{at('demo =')}: there is no demo {quoted(demo)}. Choose from: {', '.join(demo_names())}.")
+    end = header.end() if header else 0
+    return Article(name, page, "\n" * text.count("\n", 0, end) + text[end:], **{"title": name} | fields)
+
+
+def our_articles() -> Iterator[Article]:
+    for name in filter(folders.is_ours, folders.names()):
+        if (folders.place(name) / "page.md").is_file():
+            yield read_article(name, folders.place(name) / "page.md")
+    for page in SITE.glob("pages/*.md"):  # a page with no folder, for a demo in training/demos
+        yield read_article(page.stem, page)

@@ -1,0 +1,115 @@
+"""One figure on one page: which files make it, and the data that it shows before Python has loaded."""
+
+import inspect
+import json
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from untaught import folders
+from untaught.basics import Json, UntaughtError, quoted
+from untaught.browser.protocol import to_json
+from untaught.browser.session import Session
+from untaught.figures import find_figure
+from untaught.publish.articles import Article
+
+STORED = "stored.json"
+# What a page may say about a figure, besides the arguments of its view.
+_OPTIONS = ("label", "height", "example", "another", "words", "truth")
+
+
+@dataclass
+class Placed:
+    name: str
+    title: str
+    drawing: str
+    script: Path
+    address: str | None  # of its view, if it has one
+    is_in_panel: bool = False
+    args: Json = field(default_factory=dict)
+    options: Json = field(default_factory=dict)
+    at: int | None = None
+    link: str | None = None
+
+    @property
+    def is_sweep(self) -> bool:
+        return self.address is not None and not hasattr(find_figure(self.address), "view")
+
+    @property
+    def wish(self) -> Json:
+        """For the stored run: its own, or else the default one."""
+        return {"figure": self.address, "args": self.args, "link": self.link or "", "at": self.at}
+
+    @property
+    def key(self) -> str:
+        return json.dumps(self.wish, sort_keys=True)
+
+
+def place(article: Article, name: str, given: Json, is_in_panel: bool) -> Placed:
+    drawing, view = article.figure_file(name, ".js"), article.figure_file(name, ".py")
+    if not drawing:
+        known = ", ".join(article.figure_names())
+        cause = f"{view[1]} has no {name}.js to draw it" if view else f"there is no figure {quoted(name)}. There are: {known}"
+        raise UntaughtError(f"{cause}.")
+    module = find_figure(view[0]) if view else None
+    given = dict(given)
+    title, at, link = given.pop("title", getattr(module, "TITLE", "")), given.pop("at", None), given.pop("link", None)
+    options = {key: given.pop(key) for key in _OPTIONS if key in given}
+    takes = list(inspect.signature(module.view).parameters)[1:] if module and hasattr(module, "view") else []
+    if unknown := [key for key in given if key not in takes]:
+        known = ", ".join(["title", "caption", "at", "link", *takes])
+        raise UntaughtError(f"the {name} figure takes no {quoted(unknown[0])}. It takes: {known}.")
+    return Placed(name, title, *drawing, view and view[0], is_in_panel, given, options, at, link)
+
+
+def is_worth_storing(placed: Placed) -> bool:
+    """A view that is the same however far the run has got says so, with `TRAINED = False`."""
+    return placed.address is not None and getattr(find_figure(placed.address), "TRAINED", True)
+
+
+def stored_for(article: Article) -> Json:
+    """Payloads of trained runs, by `Placed.key`: the article's own, and those of its demo's."""
+    files = (folders.place(home) / STORED for home in reversed(article.homes))
+    return {key: entry for file in files if file.is_file() for key, entry in json.loads(file.read_bytes()).items()}
+
+
+def rounded(value: Any) -> Any:
+    """To four figures, which is more than any chart shows."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [rounded(item) for item in value]
+    return float(f"{value:.4g}") if isinstance(value, float) else value
+
+
+@cache
+def untrained(demo: str) -> Session:
+    session = Session(demo)
+    session.open("")
+    return session
+
+
+def first_payload(demo: str, placed: Placed) -> Json:
+    """The figure for the default run before its first step. Raises if it does not suit this demo."""
+    assert placed.address
+    if placed.is_sweep:
+        payload = find_figure(placed.address).gather([])
+    else:
+        wish, answer = {"figure": placed.address, "args": placed.args}, dict[str, Any]()
+        while not answer or "progress" in answer:
+            answer = untrained(demo).look({"builder": wish})["builder"]
+        if "error" in answer:
+            raise UntaughtError(f"the {placed.name} figure cannot be drawn for {demo}. {answer['error']}")
+        payload = answer["data"]["payload"]
+    return rounded(json.loads(to_json(payload)))
+
+
+def placing(article: Article, placed: Placed, stored: Json) -> Json:
+    """What the page's script is told about it."""
+    told = {"figure": placed.address, "args": placed.args, "options": placed.options, "at": placed.at, "link": placed.link}
+    if placed.address and placed.key in stored and not placed.is_in_panel:
+        told["stored"] = stored[placed.key]["payload"]
+    elif placed.address and placed.link is None:
+        told["first"] = first_payload(article.demo, placed)
+    return {key: value for key, value in told.items() if value is not None}

@@ -1,0 +1,67 @@
+"""Which modules some Python asks for, so that the browser's cut-down runtime has them."""
+
+import ast
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from untaught.basics import UntaughtError
+
+NATIVE_ONLY = {"publish", "ledger", "site", "cli.py", "__main__.py", "compile.py", "claims.py"}
+# NumPy loads these only when they are first touched, and some of them are left out unless they are.
+_NUMPY_PARTS = {"linalg", "fft", "polynomial", "ma", "strings", "char", "rec"}
+_LEAN_RANDOM = {"default_rng", "Generator", "SeedSequence"}
+_WHOLE_RANDOM = "numpy.random.mtrand"
+
+
+def for_the_browser(folder: Path) -> list[Path]:
+    def is_wanted(path: Path) -> bool:
+        parts = path.relative_to(folder).parts
+        return not any(part in NATIVE_ONLY or part.startswith(".") or part == "node_modules" for part in parts)
+
+    return sorted(filter(is_wanted, folder.rglob("*.py")))
+
+
+def _asked_for(tree: ast.AST) -> Iterator[tuple[str, int]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name, node.lineno) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module, node.lineno
+            if node.module in ("numpy", "numpy.random"):
+                yield from _of_numpy([*node.module.split(".")[1:]], [alias.name for alias in node.names], node.lineno)
+        elif isinstance(node, ast.Attribute):
+            first, *middle, last = ast.unparse(node).split(".")
+            if first in ("np", "numpy"):
+                yield from _of_numpy(middle, [last], node.lineno)
+
+
+def _of_numpy(within: list[str], names: list[str], line: int) -> Iterator[tuple[str, int]]:
+    for name in names:
+        if not within and name in _NUMPY_PARTS:
+            yield f"numpy.{name}", line
+        elif not within and name in ("polyfit", "roots"):
+            yield "numpy.linalg", line
+        elif within == ["random"] and name not in _LEAN_RANDOM:
+            yield _WHOLE_RANDOM, line
+
+
+def modules_of(sources: Iterable[Path], home: Path) -> dict[str, str]:
+    """Each with the first place that asks for it. Anything but NumPy and the standard library is refused."""
+    found: dict[str, str] = {}
+    for source in sources:
+        try:
+            tree = ast.parse(source.read_bytes(), source)
+        except SyntaxError as error:
+            raise UntaughtError(f"{source}, line {error.lineno}: {error.msg}.") from None
+        for module, line in _asked_for(tree):
+            top = module.split(".")[0]
+            if top == "untaught" or (home / f"{top}.py").is_file() or any((home / top).glob("*.py")):
+                continue
+            if top != "numpy" and top not in sys.stdlib_module_names:
+                raise UntaughtError(
+                    f"{source}, line {line}: {top} cannot go to the reader’s browser, "
+                    "which has only NumPy and Python’s standard library."
+                )
+            found.setdefault(module, f"{source}, line {line}")
+    return found

@@ -1,0 +1,23 @@
+"""Run a Python script on the browser's own runtime, and so in its arithmetic, under Node."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from untaught.publish.downloads import node_modules
+from untaught.publish.places import SITE
+from untaught.publish.runtime import guests_zip, packed_runtime
+from untaught.publish.tools import find, squeezed
+
+
+def run_script(
+    script: Path, args: Sequence[str], mounts: Mapping[str, Path], guests: list[str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    """`mounts` are folders of this machine, by where the script finds them."""
+    archives = packed_runtime(guests) | ({"guest": squeezed(guests_zip(guests))} if guests else {})
+    with tempfile.TemporaryDirectory() as scratch:
+        job = {"stock": node_modules() / "pyodide", "archives": archives, "scratch": scratch, "mounts": mounts}
+        command = [find("node"), SITE / "tools/python.js", json.dumps(job | {"script": script, "args": args}, default=str)]
+        return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)

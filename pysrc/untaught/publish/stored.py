@@ -1,0 +1,68 @@
+"""Store what the figures below each panel show for the default run: `python -m untaught.publish.stored [DIR…]`.
+
+It is worked out in the browser's arithmetic, so it is just what a reader who presses Begin would get.
+"""
+
+import json
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+from pathlib import Path
+
+from untaught import folders
+from untaught.basics import Json, UntaughtError
+from untaught.publish import figures
+from untaught.publish.articles import Article
+from untaught.publish.build import chosen_articles
+from untaught.publish.pages import Draft
+from untaught.publish.places import SITE
+from untaught.publish.pyodide import run_script
+from untaught.publish.runtime import packed_runtime
+
+
+def _wishes(article: Article, most_tasks: int | None) -> list[Json]:
+    if not article.demo or figures.untrained(article.demo).demo.takes_data:
+        return []
+    draft = Draft(article, {"pages": {}, "single": False, "wheel": "", "root": "", "address": ""})
+    below = [p for p, _ in draft.placed if p.address and not p.is_in_panel and figures.is_worth_storing(p)]
+    return [{"demo": article.demo, "key": p.key, "wish": p.wish, "most_tasks": most_tasks} for p in below]
+
+
+def work_out(articles: Sequence[Article], most_tasks: int | None = None) -> dict[str, Json]:
+    """What each article's stored.json should hold. The articles are all about one demo, and share its run."""
+    asked = {article.name: _wishes(article, most_tasks) for article in articles}
+    if not any(asked.values()):
+        return {}
+    guests = sorted({home for article in articles for home in article.homes if not folders.is_ours(home)})
+    with tempfile.TemporaryDirectory() as work:
+        Path(work, "asked.json").write_text(json.dumps([wish for wishes in asked.values() for wish in wishes]))
+        done = run_script(SITE / "tools/store_figures.py", [], {"/work": Path(work)}, guests)
+        if done.returncode:
+            raise UntaughtError(f"A figure could not be stored: {done.stdout.strip().splitlines()[-1]}")
+        found = figures.rounded(json.loads(Path(work, "found.json").read_bytes()))
+    return {name: {wish["key"]: found[wish["key"]] for wish in wishes} for name, wishes in asked.items() if wishes}
+
+
+def by_demo(articles: Sequence[Article]) -> dict[str, list[Article]]:
+    demos = dict.fromkeys(article.demo for article in articles if article.demo)
+    return {demo: [article for article in articles if article.demo == demo] for demo in demos}
+
+
+def main(given: Sequence[Path]) -> None:
+    groups = by_demo(chosen_articles(given, None)).values()
+    packed_runtime()
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        for found in pool.map(work_out, groups):
+            for name, entries in found.items():
+                lines = (f"{json.dumps(key)}:{json.dumps(entry, separators=(',', ':'))}" for key, entry in entries.items())
+                (folders.place(name) / figures.STORED).write_text("{\n" + ",\n".join(lines) + "\n}\n")
+                print(f"Stored {len(entries)} figures for {name}", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main([Path(argument) for argument in sys.argv[1:]])
+    except UntaughtError as error:
+        sys.exit(f"untaught: {error}")

@@ -1,0 +1,94 @@
+"""A run as something to take away: its curves as CSV, or a script that repeats it."""
+
+import csv
+import io
+import zlib
+
+from untaught import folders
+from untaught.training.events import NOBODY, Change, Edit, Event, Overwrite, edits, settings_at
+from untaught.training.run import Run
+from untaught.training.settings import Settings
+
+LONGEST_INLINE_DATA = 2_000
+
+
+def file_stem(run: Run) -> str:
+    return f"{run.demo}-seed-{run.settings['seed']}"
+
+
+def curves_csv(run: Run) -> str:
+    """A row for each measurement, with the settings in force and the number of edits made before it."""
+    events, batch = run.state.events, run.experiment.batch_size
+    rows = []
+    for record in run.history:
+        step = record["examples"] // batch
+        settings = settings_at(int(step), run.settings, events)
+        rows.append(record | _harmless(settings) | {"edits": sum(edit.step < step for edit in edits(events))})
+    if edits(events, run.step):
+        now = {name: value for name, value in run.now().scores(thorough=False).items() if name in rows[-1]}
+        rows.append(now | _harmless(run.current_settings) | {"edits": len(edits(events))})
+    # A reader's group name only ever follows a metric's name, so no heading can start a spreadsheet formula.
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _harmless(settings: Settings) -> Settings:
+    def as_text(value: object) -> object:
+        return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+
+    return {name: as_text(value) for name, value in settings.items()}
+
+
+def _call(event: Event) -> str:
+    if isinstance(event, Change):
+        return f"run.change({event.name}={event.value!r})"
+    if isinstance(event, Edit):
+        block = f"rows=({event.top}, {event.bottom}), columns=({event.left}, {event.right})"
+        return f"run.edit({event.weight!r}, {event.action!r}, {event.value!r}, {block})"
+    if isinstance(event, Overwrite):
+        return f"# Here {', '.join(event.weights)} changed by hand. Only the run file holds that."
+    avoid = [None if target == NOBODY else target for target in event.targets]
+    favour = f", favour={list(event.favoured)}" if event.favoured else ""
+    return f"probes.rewrite_rule(run, {avoid}{favour})"
+
+
+def _data_lines(run: Run) -> list[str]:
+    if len(run.data) <= LONGEST_INLINE_DATA:
+        return [f"data = {run.data!r}"]
+    return [
+        "# Your data is in the run file: press “Save run” and put it beside this script.",
+        f"data = untaught.load('{file_stem(run)}.npz').data",
+        f"assert zlib.crc32(data.encode()) == {zlib.crc32(run.data.encode())}, "
+        f"'That file holds other data. This script needs {len(run.data):,} characters, saved from this run.'",
+    ]
+
+
+def script(run: Run) -> str:
+    is_ours = run.demo not in folders.names() or folders.is_ours(run.demo)
+    arguments = [repr(run.demo) if is_ours else f"Path({run.demo!r})"]
+    arguments += [f"{name}={value!r}" for name, value in run.settings.items()]
+    lines = []
+    if run.data:
+        lines += _data_lines(run)
+        arguments.append("data=data")
+    if run.definition.builder(run.version) is not run.definition.build:
+        arguments.append(f"version={run.version}")
+    lines.append(f"run = untaught.Run({', '.join(arguments)})" + ("" if is_ours else "  # the article’s folder"))
+    step = 0
+    for event in run.state.events:
+        if event.step > step:
+            lines.append(f"run.train({event.step - step})")
+            step = event.step
+        lines.append(_call(event))
+    if run.step > step or run.step == 0:
+        lines.append(f"run.train({run.step - step or ''})")
+    imports = {
+        "import zlib": len(run.data) > LONGEST_INLINE_DATA,
+        "from pathlib import Path": not is_ours,
+        "import untaught": True,
+        "from untaught import probes": any(line.startswith("probes.") for line in lines),
+    }
+    return "\n".join([*(line for line, needed in imports.items() if needed), "", *lines, "print(run.metrics())", ""])

@@ -1,0 +1,56 @@
+"""What a model writes when it is left to itself."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from untaught.basics import Array, UntaughtError, quoted
+from untaught.nn.transformer import Transformer
+from untaught.training.experiment import stream
+from untaught.worlds.vocabulary import EOS
+
+MOST_AHEAD, LOGITS_AHEAD = 48, 2_000
+
+
+def continue_text(
+    model: Transformer, prefix: Array, stop: int, rng: np.random.Generator, temperature: float = 1, most: int = 0
+) -> list[int]:
+    """Draw one token after another from the model's own guesses, until `stop` or `most` tokens in all.
+
+    Each position's luck is drawn beforehand, so one pass can draft many tokens. All of the draft that the
+    next pass confirms is just what drawing them one at a time would give.
+    """
+    most = most or model.cfg.n_ctx + 1
+    luck = temperature * rng.gumbel(size=(most, model.cfg.d_vocab))
+    ahead = min(LOGITS_AHEAD // model.cfg.d_vocab, MOST_AHEAD)
+    tokens: list[int] = prefix.tolist()
+    draft: list[int] = []
+    while tokens[-1] != stop and len(tokens) < most:
+        draft = (draft + [0] * ahead)[: min(ahead, most - len(tokens) - 1)]
+        last = len(tokens) - 1
+        logits = model(tokens + draft)[0, last:]
+        drawn: list[int] = (logits + luck[last : last + len(logits)]).argmax(axis=1).tolist()
+        for token, drafted in zip(drawn, [*draft, None], strict=True):
+            tokens.append(token)
+            if token != drafted or token == stop:
+                break
+        draft = drawn[len(tokens) - last - 1 :]
+    return tokens
+
+
+def invent(model: Any, world: Any, prefix: str, temperature: float, seed: int) -> list[int]:
+    if not isinstance(model, Transformer):
+        raise UntaughtError("This model only fills in a blank, so it cannot write an example of its own.")
+    if not (isinstance(temperature, Real) and 0 <= temperature < math.inf):
+        raise UntaughtError(f"temperature must be a number of 0 or more, not {quoted(repr(temperature))}.")
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise UntaughtError(f"seed must be a whole number of 0 or more, not {quoted(repr(seed))}.")
+    rng = stream(seed, "display")
+    return continue_text(model, world.read(prefix), world.vocabulary[EOS], rng, temperature, world.longest)
+
+
+def generate(model: Any, world: Any, prefix: str, temperature: float, seed: int) -> str:
+    tokens = invent(model, world, prefix, temperature, seed)
+    return world.spell(tokens)

@@ -1,0 +1,86 @@
+"""A run's past: sparse checkpoints, and the replay that reaches any step between them."""
+
+import math
+from typing import NamedTuple
+
+from untaught.basics import Work
+from untaught.nn.model import Weights, copied
+from untaught.training.events import edits, settings_at
+from untaught.training.experiment import Experiment
+from untaught.training.settings import Settings
+from untaught.training.state import State, take_step
+
+MOST_BYTES, FEWEST_CHECKPOINTS = 48_000_000, 5
+
+
+class Checkpoint(NamedTuple):
+    """A step as training left it, before any edit made there. Its arrays never change."""
+
+    step: int
+    weights: Weights
+    memory: Weights  # the optimiser's; without it, training cannot go on from here
+    exact: bool = True  # false if it was rebuilt in other arithmetic than the run's own
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in (*self.weights.values(), *self.memory.values()))
+
+
+def checkpoint_of(state: State) -> Checkpoint:
+    return Checkpoint(state.step, copied(state.weights), copied(state.memory))
+
+
+class Timeline:
+    """Keeps evenly spaced checkpoints, twice as far apart each time they outgrow their room, and the latest."""
+
+    def __init__(self, experiment: Experiment, first: Checkpoint) -> None:
+        self.experiment, self.spacing = experiment, experiment.measure_every
+        self.room = max(MOST_BYTES // first.size, FEWEST_CHECKPOINTS)
+        self.checkpoints = {0: first}
+        self._reached = first  # by the last replay, so that stepping forwards does not start over
+
+    @property
+    def latest(self) -> Checkpoint:
+        """The last from which training can go on."""
+        return self.checkpoints[max(step for step, each in self.checkpoints.items() if each.memory)]
+
+    def keep(self, checkpoint: Checkpoint) -> None:
+        self.checkpoints[checkpoint.step] = checkpoint
+        last = max(self.checkpoints)
+        while last // self.spacing > self.room:
+            self.spacing *= 2
+        self.checkpoints = {
+            step: each for step, each in self.checkpoints.items() if step % self.spacing == 0 or step == last
+        }
+
+    def forget_after(self, step: int) -> None:
+        self.checkpoints = {at: each for at, each in self.checkpoints.items() if at <= step}
+        self._reached = self.checkpoints[0]
+
+    def fitting(self, most_bytes: int) -> list[Checkpoint]:
+        """As many as fit, evenly spaced. The first follows from the seed, so it is left out."""
+        spacing = self.spacing
+        while True:
+            chosen = [each for at, each in self.checkpoints.items() if at and at % spacing == 0 and each.exact]
+            if sum(each.size for each in chosen) <= most_bytes:
+                return chosen
+            spacing *= 2
+
+    def reach(self, step: int, settings: Settings, state: State) -> Work[Checkpoint]:
+        if step in self.checkpoints:
+            return self.checkpoints[step]
+        starts = (each for each in (*self.checkpoints.values(), self._reached) if each.memory)
+        start = max((each for each in starts if each.step <= step), key=lambda each: each.step)
+        weights, memory, exact = copied(start.weights), copied(start.memory), start.exact
+        twin = self.experiment.with_weights(weights, memory)
+        for at in range(start.step, step):
+            for edit in edits(state.events, at):
+                edit.apply(twin.model)
+            norm = take_step(twin, at, settings_at(at, settings, state.events))
+            # The run wrote down each gradient's norm, and no other arithmetic gets its digits right for long.
+            exact = exact and math.isclose(norm, state.gradient_norms[at], rel_tol=1e-12)
+            if (at + 1) % self.spacing == 0 and at + 1 not in self.checkpoints:
+                self.checkpoints[at + 1] = Checkpoint(at + 1, copied(weights), copied(memory), exact)
+            yield (at + 1 - start.step) / (step - start.step)
+        self._reached = Checkpoint(step, weights, memory, exact)
+        return self._reached

@@ -1,0 +1,73 @@
+"""What a Transformer, a probe or a figure may ask of any world made of token sequences."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from untaught.basics import Array, UntaughtError, listed, quoted
+from untaught.worlds.skill import Skill, next_token_skill
+from untaught.worlds.vocabulary import BOS, EOS, PAD, Vocabulary
+
+MARKERS = (PAD, BOS, EOS)
+PADDING, START, END = range(3)
+MOST_TOKENS = 128  # in one example, besides its markers
+NEXT_TOKEN = "next token"  # the skill that every world has
+Sentence: TypeAlias = tuple[int, ...]  # from START to END
+
+
+def padded(sentences: Sequence[Sentence]) -> Array:
+    tokens = np.full((len(sentences), max(map(len, sentences))), PADDING)
+    for row, sentence in zip(tokens, sentences, strict=True):
+        row[: len(sentence)] = sentence
+    return tokens
+
+
+class LanguageWorld(ABC):
+    """Examples are rows of tokens, from <BOS> to <EOS>, filled out with <PAD>."""
+
+    vocabulary: Vocabulary
+    longest: int  # tokens in an example, markers and all
+    skills: tuple[str, ...] = ()
+    period = 1  # tokens after which an example’s pattern comes round again
+    usual_entropy: float | None = None  # of a free choice, where they are all much alike
+    between = " "  # two tokens, when they are written out
+
+    @abstractmethod
+    def sample(self, rng: np.random.Generator, count: int) -> Array: ...
+
+    def scored(self, examples: Array) -> Array:
+        """Which guesses count in the loss: (example, position), for every position but the last."""
+        return examples[:, 1:] != self.vocabulary[PAD]
+
+    def skill(self, name: str, examples: Array) -> Skill:
+        """The questions that these examples put about one skill."""
+        if name != NEXT_TOKEN:
+            known = listed([quoted(each) for each in (*self.skills, NEXT_TOKEN)])
+            raise UntaughtError(f"This world has no skill {quoted(name)}. It has {known}.")
+        return next_token_skill(name, examples, self.scored(examples), len(self.vocabulary))
+
+    def words_of(self, text: str) -> list[str]:
+        return text.split()
+
+    def read(self, text: str) -> Array:
+        """Tokens for the typed beginning of an example."""
+        words = self.words_of(text.lstrip().removeprefix(BOS)[:5000])
+        if len(words) > self.longest - 2:
+            raise UntaughtError(f"That is too long: the longest example here has {self.longest - 2} tokens.")
+        return self.vocabulary.encode([BOS, *words])
+
+    def unpadded(self, example: Array) -> Array:
+        return example[example != self.vocabulary[PAD]]
+
+    def spell(self, tokens: Iterable[int]) -> str:
+        return self.between.join(word for word in self.vocabulary.decode(tokens) if word not in MARKERS)
+
+    def watched(self, tokens: Array) -> list[int]:
+        """Tokens whose chance of coming after these is worth showing, however small it is."""
+        return []
+
+    def remark(self, tokens: Sequence[int]) -> tuple[str, bool] | None:
+        """A few words on an example that the model made up, and whether they are praise."""
+        return None

@@ -1,0 +1,160 @@
+"""A world written as a few plain functions over lists of words."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from untaught.basics import Array, UntaughtError, quoted
+from untaught.worlds.language import END, MARKERS, MOST_TOKENS, START, LanguageWorld, Sentence, padded
+from untaught.worlds.skill import Skill
+from untaught.worlds.vocabulary import Vocabulary
+
+Words: TypeAlias = Sequence[str]
+# Indices into the words; or, for each index, the only words that the true one has to beat.
+Marks: TypeAlias = Iterable[int] | Mapping[int, Words]
+
+SURVEYED = 3_000  # examples that are drawn to find the vocabulary
+MOST_TRIES = 1_000
+
+
+class World(LanguageWorld):
+    """`sample(rng)` returns one example as a list of words. All the rest is optional.
+
+    scored(words): the indices of the words whose guessing counts in the loss; by default all, and the end.
+    skills: for each name, a function from the words to the indices that test it.
+    held_out: examples to measure on, which are then never trained on.
+    tests: examples to measure the skills on, if not those same ones.
+    floor: the lowest loss possible, in nats for each scored word.
+    accepts(words): whether an example of the model's own making obeys the world's rules.
+    words, longest: the vocabulary and the most words in an example, if a survey could miss them.
+    """
+
+    def __init__(
+        self,
+        sample: Callable[[np.random.Generator], Sequence[Any]],
+        *,
+        scored: Callable[[Words], Iterable[int]] | None = None,
+        skills: Mapping[str, Callable[[Words], Marks]] | None = None,
+        held_out: Iterable[Sequence[Any]] | None = None,
+        tests: Iterable[Sequence[Any]] | None = None,
+        floor: float | None = None,
+        accepts: Callable[[Words], bool] | None = None,
+        words: Iterable[Any] | None = None,
+        longest: int | None = None,
+    ) -> None:
+        self._sample, self._scored, self._accepts = sample, scored, accepts
+        self._skills = dict(skills or {})
+        self.skills, self.floor = tuple(self._skills), floor
+        fixed = [_as_words(example, "held_out") for example in held_out or ()]
+        testing = [_as_words(example, "tests") for example in tests or ()]
+        surveyed = fixed + testing
+        if words is None or longest is None:
+            rng = np.random.default_rng(0)
+            surveyed += [_as_words(sample(rng), _place(sample)) for _ in range(SURVEYED)]
+        found = sorted({word for example in surveyed for word in example}, key=_numbers_in_order)
+        self.vocabulary = Vocabulary(dict.fromkeys([*MARKERS, *(found if words is None else map(str, words))]))
+        self.longest = 2 + (longest or max(map(len, surveyed)))
+        self.held_out, self.tests = ([self.encode(example) for example in each] for each in (fixed, testing))
+
+    def encode(self, words: Words) -> Sentence:
+        ids = self.vocabulary.ids
+        if missing := [word for word in words if word not in ids]:
+            raise UntaughtError(
+                f"{_place(self._sample)} gave {quoted(missing[0])}, which is not in the world’s vocabulary. "
+                "List every word with World(…, words=[…])."
+            )
+        return (START, *[ids[word] for word in words], END)
+
+    @cached_property
+    def _barred(self) -> set[Sentence]:
+        return set(self.held_out)
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        """Examples to train on, and so never held-out ones."""
+        return padded([self._draw(rng) for _ in range(count)])
+
+    def _draw(self, rng: np.random.Generator) -> Sentence:
+        for _ in range(MOST_TRIES):
+            example = self.encode(_as_words(self._sample(rng), _place(self._sample)))
+            if example not in self._barred:
+                return example
+        raise UntaughtError(f"{_place(self._sample)} gives only held-out examples, so none is left to train on.")
+
+    def _words(self, example: Iterable[int]) -> list[str]:
+        return self.vocabulary.decode(token for token in example if token >= len(MARKERS))
+
+    def scored(self, examples: Array) -> Array:
+        if self._scored is None:
+            return super().scored(examples)
+        counts = np.zeros((len(examples), examples.shape[1] - 1), bool)
+        for row, example in zip(counts, examples.tolist(), strict=True):
+            row[list(_marked(self._scored, self._words(example)))] = True
+        if not counts.any():
+            raise UntaughtError(f"{_place(self._scored)} marks no word in {len(examples)} examples in a row.")
+        return counts
+
+    def skill(self, name: str, examples: Array) -> Skill:
+        if name not in self._skills:
+            return super().skill(name, examples)
+        # The guess about word i is made at position i, since <BOS> comes first.
+        questions = [
+            (row, position, rivals)
+            for row, example in enumerate(examples.tolist())
+            for position, rivals in _marked(self._skills[name], self._words(example)).items()
+        ]
+        rows = np.array([row for row, _, _ in questions], int)
+        positions = np.array([position for _, position, _ in questions], int)
+        right = examples[rows, positions + 1, None] == np.arange(len(self.vocabulary))
+        wrong = ~right
+        for answers, (_, _, rivals) in zip(wrong, questions, strict=True):
+            if rivals:
+                answers &= np.isin(np.arange(len(answers)), self.vocabulary.encode(rivals))
+        return Skill(name, examples[:, :-1], rows, positions, right, wrong)
+
+    def words_of(self, text: str) -> list[str]:
+        known, words = self.vocabulary.ids, []
+        for typed in text.split():
+            word = next((each for each in (typed, typed.lower(), typed.upper()) if each in known), typed)
+            # "(()" is three words, in a world whose words are single characters.
+            words += list(word) if word not in known and all(letter in known for letter in word) else [word]
+        return words
+
+    def remark(self, tokens: Sequence[int]) -> tuple[str, bool] | None:
+        if self._accepts is None:
+            return None
+        obeys = tokens[-1] == END and bool(self._accepts(self._words(tokens)))
+        return ("keeps the rules" if obeys else "breaks the rules"), obeys
+
+
+def _place(function: Callable[..., Any]) -> str:
+    """Where an author's function is, for a message about what it returned."""
+    code = getattr(function, "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}" if code else "The world’s function"
+
+
+def _as_words(example: Any, source: str) -> list[str]:
+    if not isinstance(example, list | tuple | np.ndarray) or not 0 < len(example) <= MOST_TOKENS:
+        raise UntaughtError(f"{source} must give a list of 1 to {MOST_TOKENS} words, not {quoted(repr(example))}.")
+    return [str(word) for word in example]
+
+
+def _marked(function: Callable[[Words], Marks], words: Words) -> dict[int, Words]:
+    """The indices that a function marks, counted from the start, each with its rivals."""
+    marks = function(words)
+    if not isinstance(marks, Iterable):
+        raise UntaughtError(f"{_place(function)} must give a list of indices, not {quoted(repr(marks))}.")
+    found = {}
+    for index, rivals in (marks if isinstance(marks, Mapping) else dict.fromkeys(marks, ())).items():
+        is_index = isinstance(index, int | np.integer) and not isinstance(index, bool)
+        if not is_index or not -len(words) <= index < len(words):
+            raise UntaughtError(
+                f"{_place(function)} gave {quoted(index)}, which is not an index into {len(words)} words."
+            )
+        found[int(index) % len(words)] = rivals
+    return found
+
+
+def _numbers_in_order(word: str) -> tuple[int, str]:
+    return (int(word) if word.isdecimal() else -1), word

@@ -1,0 +1,75 @@
+// The address always describes the run on show, and going to another address shows that one's run.
+import { findAll } from "./dom.js";
+import { addressOf, PAGE_KEYS, runFields } from "./runs.js";
+
+const WHILE_TRAINING_MS = 500; // Safari refuses more than a hundred changes in thirty seconds
+
+export function hashFields() {
+  const fields = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
+  return new URLSearchParams([...fields].map(([key, value]) => [key.trim().toLowerCase(), value]));
+}
+
+/** @param {string | URLSearchParams} link */
+const canonical = (link) => String([...runFields(new URLSearchParams(link))].toSorted());
+
+/**
+ * @param {import("./runs.js").Runs} runs
+ * @param {() => void} onOptions called when the hash may hold new options for the page
+ */
+export function followAddress(runs, onOptions) {
+  const { engine } = runs;
+  let [writtenAt, timer] = [0, 0];
+  /** @type {{address: string, source: string} | undefined} a hosted run stays named so until it changes */
+  let hosted;
+
+  function hash() {
+    const fields = hashFields();
+    const options = [...fields].filter(([key]) => PAGE_KEYS.includes(key) && key !== "speed");
+    if (engine.speed !== "normal") options.unshift(["speed", engine.speed]);
+    const address = addressOf(engine.frame);
+    if (fields.has("src") && !history.state?.token) hosted = { address, source: String(runFields(fields)) };
+    const run = hosted?.address === address ? hosted.source : address;
+    return [run, String(new URLSearchParams(options))].filter(Boolean).join("&");
+  }
+
+  function write() {
+    timer = 0;
+    if (!engine.isLive || runs.isOpening) return;
+    const wanted = hash();
+    const isAnchor = location.hash.length > 1 && !location.hash.includes("=");
+    const target = wanted ? `#${wanted}` : isAnchor ? location.hash : "";
+    // Other articles on the same demo are handed the run.
+    for (const link of findAll(document, "a[data-carries-run]")) link.hash = addressOf(engine.frame);
+    if (target === location.hash && history.state?.token === runs.token) return;
+    writtenAt = performance.now();
+    try {
+      history.replaceState({ token: runs.token }, "", `${location.href.split("#")[0]}${target}`);
+    } catch {
+      timer = setTimeout(write, 4 * WHILE_TRAINING_MS);
+    }
+  }
+
+  engine.onChange(() => {
+    const wait = writtenAt + WHILE_TRAINING_MS - performance.now();
+    if (!(engine.playing || engine.isBusy) || wait <= 0) write();
+    else timer ||= setTimeout(write, wait);
+  });
+
+  // Unlike hashchange, this comes before anything else can write over the new address.
+  addEventListener("popstate", () => {
+    onOptions();
+    const fields = hashFields();
+    const isAnchor = location.hash.length > 1 && !String(fields);
+    const isThisRun = history.state?.token
+      ? history.state.token === runs.token
+      : isAnchor || canonical(fields) === canonical(addressOf(engine.frame));
+    if (isThisRun && !runs.isOpening) {
+      if (!history.state && !isAnchor) runs.useSpeed(fields);
+      // After the browser has scrolled to the anchor.
+      return void setTimeout(() => engine.update());
+    }
+    if (isAnchor && !history.state) return;
+    engine.play(false);
+    runs.open(fields);
+  });
+}

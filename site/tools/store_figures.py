@@ -1,0 +1,27 @@
+"""Inside the browser's runtime: work out the figures listed in /work/asked.json, into /work/found.json."""
+
+import json
+from pathlib import Path
+
+from untaught.basics import finish
+from untaught.browser.protocol import to_json
+from untaught.browser.session import Session
+from untaught.figures import find_figure
+
+found, sessions = {}, {}
+for asked in json.loads(Path("/work/asked.json").read_bytes()):
+    if asked["demo"] not in sessions:
+        sessions[asked["demo"]] = Session(asked["demo"])
+        sessions[asked["demo"]].open("")
+    session, wish = sessions[asked["demo"]], asked["wish"]
+    figure = find_figure(wish["figure"])
+    if hasattr(figure, "view"):
+        answer = {"progress": 0}
+        while "progress" in answer:
+            answer = session.look({"store": wish})["store"]
+        assert "error" not in answer, (wish, answer["error"])
+        found[asked["key"]] = {"payload": answer["data"]["payload"]}
+    else:
+        results = [finish(figure.work(task)) for task in figure.tasks(session.run.settings)[: asked["most_tasks"]]]
+        found[asked["key"]] = {"payload": figure.gather(results), "first_result": results[0]}
+Path("/work/found.json").write_text(to_json(found))
