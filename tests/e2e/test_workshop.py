@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.panel import same_weights
-from untaught.worlds.presets import agreement_pairs
+from untaught.articles.workshop.presets import agreement_pairs
 
 SMALL = "workshop/#steps=150&width=32"
 

@@ -1,7 +1,7 @@
 """What several test files need."""
 
 from untaught import Run
-from untaught.worlds.presets import PRESETS
+from untaught.articles.workshop.presets import PRESETS
 
 TINY = {"layers": 1, "heads": 2, "width": 16, "steps": 50}
 
@@ -25,7 +25,6 @@ def fingerprint(run):
         "history": list(state.history),
         "weights": bits(state.weights),
         "memory": bits(state.memory),
-        "past": [bits(weights) for weights in state.past_weights],
     }
 
 

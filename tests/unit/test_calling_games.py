@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from untaught import CallingGame, Run, UntaughtError
+from untaught.articles.clockwork.demo import GAME as CLOCKWORK
 from untaught.training.experiment import stream
-from untaught.worlds.calling import CALLEES, CALLERS, CHOICES, CHOOSERS, clockwork, dice
-from untaught.worlds.formulas import rebuild_corpus
-from untaught.worlds.presets import favourite, neighbours, two_teams
+from untaught.worlds.calling import CALLEES, CALLERS, CHOICES, CHOOSERS, anyone_but_yourself
+from untaught.articles.dice.formulas import rebuild_corpus
+from untaught.articles.workshop.presets import favourite, neighbours, two_teams
 
 # Its players differ in entropy, so its floor depends on who is likely to be speaking.
 LOPSIDED = CallingGame(["a", "b", "c"], 6, [[0, 9, 1], [1, 1, 1], [1, 0, 0]])
-GAMES = [dice(), dice(0.2), two_teams(), neighbours(), favourite(), LOPSIDED]
+GAMES = [anyone_but_yourself(), anyone_but_yourself(0.2), two_teams(), neighbours(), favourite(), LOPSIDED]
 
 
 def perfect_guesses(game, rounds):
@@ -21,7 +22,7 @@ def perfect_guesses(game, rounds):
 
 
 def test_clockwork_has_one_round():
-    game = clockwork()
+    game = CLOCKWORK
     calls = "Pietro chiama Paolo <SEP> Paolo chiama 1 <SEP> 1 chiama 2 <SEP> 2 chiama 3 <SEP> 3 chiama Pietro"
     assert game.write(game.sample(np.random.default_rng(0), 3)) == f"<BOS> {calls} <EOS>\n" * 3
     assert str(game.floor) == "0.0"
@@ -40,11 +41,11 @@ def test_clockwork_has_one_round():
     ],
 )
 def test_dice_floors(noise, floor):
-    assert dice(noise).floor == pytest.approx(floor, abs=5e-5)
+    assert anyone_but_yourself(noise).floor == pytest.approx(floor, abs=5e-5)
 
 
 def test_vanishing_odds_leave_the_floor_finite():
-    assert dice(1e-320).floor == pytest.approx(11 * math.log(9) / 48)
+    assert anyone_but_yourself(1e-320).floor == pytest.approx(11 * math.log(9) / 48)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -72,7 +73,7 @@ def test_a_player_who_knows_the_table_scores_the_floor(game):
 
 @pytest.mark.parametrize(("noise", "self_calls", "accuracy"), [(0.09, 0, 1), (0.11, 1, 1 / 12)])
 def test_the_best_guess_breaks_the_rule_past_one_in_ten(noise, self_calls, accuracy):
-    game = dice(noise)
+    game = anyone_but_yourself(noise)
     rounds = game.sample(np.random.default_rng(0), 50)
     scores = game.score(rounds, perfect_guesses(game, rounds))
     measured = scores["self_call_rate"], scores["rule_accuracy"], scores["caller_probability"]

@@ -42,7 +42,7 @@ def run_with_awkward_groups():
 def test_the_script_repeats_the_run(make, tmp_path, monkeypatch, capsys):
     run = make()
     monkeypatch.chdir(tmp_path)
-    run.save(f"{run.demo}-run.npz")
+    run.save(f"{exports.file_stem(run)}.npz")
     assert fingerprint(executed(exports.script(run))) == fingerprint(run)
     assert capsys.readouterr().out == f"{run.metrics()}\n"
 
@@ -53,8 +53,29 @@ def test_the_script_of_an_untrained_run_trains_it_to_the_end(trained_agreement):
 
 def test_the_csv_holds_the_history_unrounded(trained_agreement):
     rows = csv.DictReader(exports.curves_csv(trained_agreement).splitlines())
-    history = [{name: float(cell) for name, cell in row.items() if cell} for row in rows]
+    history = [{name: float(row[name]) for name in record} for row, record in zip(rows, trained_agreement.history, strict=True)]
     assert history == trained_agreement.history
+
+
+def test_the_csv_records_the_settings_and_the_edits():
+    rows = list(csv.DictReader(exports.curves_csv(eventful_run()).splitlines()))
+    assert [(row["seed"], row["trap"], row["edits"]) for row in (rows[0], rows[-1])] == [("7", "0.15", "0"), ("7", "0.9", "3")]
+
+
+def test_the_script_refuses_the_data_of_an_earlier_download(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = tiny_eventful_run("pairs")
+    tiny_eventful_run("animals").save(f"{exports.file_stem(run)}.npz")
+    with pytest.raises(AssertionError, match="holds other data"):
+        executed(exports.script(run))
+
+
+def test_a_heat_map_has_a_cell_for_each_number_and_keeps_names_as_text():
+    svg = untaught.heatmap([[1, -2], [0, 0.5]], rows=[MARKUP, "b"]).svg
+    assert re.findall(r'fill-opacity="([\d.]+)"', svg) == ["0.500", "1.000", "0.000", "0.250"]
+    assert "<script" not in svg
+    with pytest.raises(UntaughtError, match="all of one length"):
+        untaught.heatmap([[1], [1, 2]])
 
 
 def test_a_group_name_is_never_a_spreadsheet_formula(run_with_awkward_groups):

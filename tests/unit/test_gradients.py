@@ -5,9 +5,9 @@ import pytest
 
 from untaught import Run
 from untaught.nn import ops
-from untaught.nn.agreement_model import AgreementConfig, AgreementModel
+from untaught.articles.agreement.model import AgreementConfig, AgreementModel
 from untaught.nn.transformer import Transformer, TransformerConfig
-from untaught.worlds.agreement import GAP, LENGTH, VOCABULARY, AgreementWorld
+from untaught.articles.agreement.world import GAP, LENGTH, VOCABULARY, AgreementWorld
 
 NUDGE, TOLERANCE = 1e-5, 1e-6
 every_agreement_model = pytest.mark.parametrize(
@@ -74,11 +74,12 @@ def test_every_weight_of_the_real_agreement_model(heads, values):
     assert_small(errors_along_directions(run.model, run.experiment.batch(0, run.settings)))
 
 
-def test_every_entry_of_a_narrow_transformer():
+@pytest.mark.parametrize("attn_only", [False, True])
+def test_every_entry_of_a_narrow_transformer(attn_only):
     rng = np.random.default_rng(0)
     tokens, targets = rng.integers(7, size=(2, 2, 5))
     targets[0, -2:] = ops.UNSCORED
-    model = Transformer(TransformerConfig(7, 6, n_layers=2, n_heads=2, d_model=6), rng)
+    model = Transformer(TransformerConfig(7, 6, n_layers=2, n_heads=2, d_model=6, attn_only=attn_only), rng)
     assert_small(errors_entry_by_entry(model, (tokens, targets)))
 
 

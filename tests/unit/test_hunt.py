@@ -8,25 +8,29 @@ import pytest
 
 from unit.circuits import GAME, RULE_NEURONS, entangled_circuit, separate_circuit
 from untaught import Run, probes
-from untaught.probes import findings
-from untaught.probes.hunt import hunt_in_steps
+from untaught.probes.calling import findings
+from untaught.probes.calling.hunt import hunting
 
 
 @pytest.fixture(scope="module")
 def reports():
-    return list(hunt_in_steps(separate_circuit(), GAME, 0))
+    def recorded():
+        found.append((yield from hunting(separate_circuit(), GAME, 0)))
+
+    found = []
+    return list(recorded()), found[0]
 
 
 @pytest.fixture
 def found(reports):
-    return reports[-1][1]
+    return reports[1]
 
 
 def test_progress_rises_to_one_and_the_findings_are_plain_data(reports, found):
-    progress = [share for share, _ in reports]
+    progress = reports[0]
     assert np.diff(progress).min() > -1e-9
     assert np.diff(progress).max() < 0.05
-    assert progress[-1] == 1
+    assert progress[-1] == pytest.approx(1)
     assert json.loads(json.dumps(found, allow_nan=False)) == found
 
 
@@ -79,7 +83,7 @@ def test_an_untrained_model_has_no_rule_to_hunt():
     run = Run("dice")
     found = probes.hunt(run.model, run.world)
     assert not found["pinned"]
-    assert "Train it to the end first" in found["summary"][0]
+    assert "does not avoid the caller strongly enough" in found["summary"][0]
 
 
 def test_a_model_that_is_not_finite_has_no_rule_to_hunt():

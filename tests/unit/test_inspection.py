@@ -5,47 +5,63 @@ import json
 import pytest
 
 from unit.helpers import TINY, fingerprint
-from untaught import Run
+from untaught import Run, figures, folders
+from untaught.articles.workshop.presets import PRESETS
 from untaught.browser import protocol
-from untaught.browser.views import VIEWS
-from untaught.worlds.presets import PRESETS
 
-POINTED = ["walk", "heads", "lens", "sheet"]
-GAME = [*POINTED, "script", "stream", "ablation", "circle", "baselines", "corpus", "swap"]
-WORKSHOP = [*POINTED, "script", "ablation", "world", "learned", "estimate"]
+GENERAL = "machine step embeddings script gradient curves"
+TRANSFORMER = f"{GENERAL} walk heads maps lens stream ablation sheet circuit examples inventions loss skills"
+GAME = f"{TRANSFORMER} play swap table gap"
 PANELS = {
-    "agreement": ("agreement", None, ["script", "map", "sentence", "worked", "fronted", "influence"]),
+    "agreement": ("agreement", None, GENERAL),
     "clockwork": ("clockwork", None, GAME),
-    "dice": ("dice", None, [*GAME, "formulas", "hunt"]),
-    "noisy-dice": ("noisy-dice", None, ["odds", "noise"]),
-    "game": ("workshop", "favourite", WORKSHOP),
-    "text": ("workshop", "animals", WORKSHOP),
-    "pairs": ("workshop", "pairs", WORKSHOP),
+    "dice": ("dice", None, "rewrite"),
+    "noisy-dice": ("noisy-dice", None, "table"),
+    "grammar": ("grammar", None, "machine inventions"),
+    "induction": ("induction", None, TRANSFORMER),
+    "game": ("workshop", "favourite", GAME),
+    "text": ("workshop", "animals", TRANSFORMER),
+    "letters": ("workshop", "names", "machine inventions"),
+    "pairs": ("workshop", "pairs", "ablation step"),
+    "rules": ("workshop", "telescope", "machine inventions loss"),
 }
 ARGUMENTS = {
-    "sentence": {"draw": 2, "moment": 0},
-    "worked": {"text": "the box near the keys"},
-    "learned": {"draw": 1},
-    "formulas": {"check": True},
-    "heads": {"position": 3},
+    "agreement/sentence": {"draw": 2},
+    "workshop/learned": {"batch": 1},
+    "dice/formulas": {"check": True},
+    "machine": {"off": ["L0H0"], "opened": "read-out", "backward": True},
+    "play": {"turns": [1]},
 }
 
 
-def ask(demo, command=None, views=(), **args):
-    request = {"demo": demo, "command": command, "args": args}
-    request["views"] = {view: ARGUMENTS.get(view, {}) for view in views}
-    reply = json.loads(protocol.handle(json.dumps(request)))
-    assert "error" not in reply
-    assert not [shown for shown in reply["views"].values() if "error" in shown]
+def views_in(folder, prefix=""):
+    names = [prefix + path.stem for path in sorted(folder.glob("[a-z]*.py*"))]
+    return [name for name in names if hasattr(figures.find_figure(name), "view")]
+
+
+def send(demo, **request):
+    return json.loads(protocol.handle(json.dumps({"demo": demo, **request})))
+
+
+def ask(demo, command, **args):
+    reply = send(demo, command=command, args=args, views={})
+    assert "error" not in reply, reply["error"]
     return reply
+
+
+def look(demo, figure, **wish):
+    answer = {"progress": 0}
+    while "progress" in answer:
+        answer = send(demo, views={"test": {"figure": figure, "args": ARGUMENTS.get(figure, {}), **wish}})["views"]["test"]
+    return answer
 
 
 def run_on_page(demo):
     return protocol._sessions[demo].run
 
 
-def test_every_view_is_tried():
-    assert {view for _, _, views in PANELS.values() for view in views} == set(VIEWS)
+def test_every_shared_view_is_tried():
+    assert {view for _, _, views in PANELS.values() for view in views.split()} == set(views_in(folders.HOME.parent / "figures"))
 
 
 @pytest.mark.parametrize(("demo", "preset", "views"), PANELS.values(), ids=PANELS)
@@ -53,38 +69,59 @@ def test_a_watched_run_equals_an_unwatched_one(demo, preset, views):
     settings = {"seed": 4, **(TINY if preset else {})}
     ask(demo, "open", link="&".join(f"{name}={value}" for name, value in settings.items()))
     if preset:
-        ask(demo, "use_preset", name=preset)
-    assert list(ask(demo, views=views)["views"]) == views
+        ask(demo, "use_data", text=PRESETS[preset]())
     ask(demo, "advance", steps=3, seconds=1e9)
-    ask(demo, "pause", views=views)
+    ask(demo, "pause")
+    for index, view in enumerate([*views.split(), *views_in(folders.place(demo) / "figures", f"{demo}/")]):
+        answer = look(demo, view, **({"at": 2} if index % 2 else {}))
+        assert answer.get("data", {}).get("step") == 3 - index % 2, (view, answer)
     ask(demo, "step")
     for command in ("link", "csv", "save"):
         assert ask(demo, command)["result"]
-    ask(demo, "advance", steps=50, seconds=0)  # out of time after one step
-    ask(demo, "advance", steps=6, seconds=1e9)
+    ask(demo, "advance", steps=7, seconds=1e9)
 
     unwatched = Run(demo, data=PRESETS[preset]() if preset else "", **settings).train(11)
     assert fingerprint(run_on_page(demo)) == fingerprint(unwatched)
 
 
-@pytest.mark.parametrize("job", ["seeds", "map"])
-def test_a_sweep_leaves_the_readers_run_alone(job):
+def test_a_view_that_fails_says_so_and_the_run_goes_on(monkeypatch):
+    ask("clockwork", "open", link="")
+    monkeypatch.setattr(figures.find_figure("walk"), "view", lambda moment: 1 / 0)
+    assert "ZeroDivisionError" in look("clockwork", "walk")["error"]
+    assert ask("clockwork", "step")["frame"]["step"] == 1
+    assert "data" in look("clockwork", "heads")
+
+
+def test_a_sweep_and_a_view_of_another_run_leave_the_readers_alone():
     settings = ask("agreement", "open", link="")["frame"]["settings"]
-    ask("agreement", "start_job", name=job, settings=settings)
-    for _ in range(6):
-        assert 0 < ask("agreement", "continue_job", name=job, seconds=0)["result"]["progress"] < 1
-        ask("agreement", "step")
-    ask("agreement", "end_job", name=job)
-    assert fingerprint(run_on_page("agreement")) == fingerprint(Run("agreement").train(6))
+    task = ask("agreement", "call", figure="agreement/map", function="tasks", args={"settings": settings})["result"][3]
+    answer, steps = {"progress": 0}, 0
+    while "progress" in answer:
+        answer = ask("agreement", "work", asker="sweep", figure="agreement/map", task=task)["result"]
+        steps += bool(ask("agreement", "step"))
+    assert answer["data"] == {"heads": 1, "trap": 0.5, "accuracy": 1}
+    assert look("agreement", "machine", link="seed=9&step=12")["data"]["step"] == 12
+    assert fingerprint(run_on_page("agreement")) == fingerprint(Run("agreement").train(steps))
+
+
+def test_replay_moves_the_sliders_again_and_undo_restores_the_names():
+    ask("agreement", "open", link="step=9&events=4:trap:0.1")
+    trained = ask("agreement", "advance", steps=9, seconds=1e9)["frame"]
+    assert ask("agreement", "replay")["result"] == {"moves": 1, "left": 0}
+    assert ask("agreement", "advance", steps=9, seconds=1e9)["frame"]["identity"] == trained["identity"]
+    edited = ask("agreement", "edit", weight="W_E", action="set", value=0, rows=[0, 1], columns=[0, 1])["frame"]
+    assert edited["weights"] != trained["weights"]
+    assert ask("agreement", "undo", everything=True)["frame"]["identity"] == trained["identity"]
 
 
 def test_the_page_hears_of_a_fault_and_can_recover():
     ask("clockwork", "open", link="")
     block = {"weight": "W_E", "rows": [0, 10], "columns": [0, 64]}
     ask("clockwork", "edit", action="set", value=1e38, **block)
-    broken = ask("clockwork", "edit", ["walk"], action="scale", value=1e38, **block)
+    broken = ask("clockwork", "edit", action="scale", value=1e38, **block)
     assert "An edit made some weights too large" in broken["frame"]["fault"]
-    assert (broken["frame"]["metrics"]["val_loss"], broken["views"]) == (None, {})
+    assert broken["frame"]["metrics"]["val_loss"] is None
+    assert send("clockwork", views={"test": {"figure": "walk"}})["views"] == {}
     assert ask("clockwork", "advance", steps=3, seconds=1e9)["frame"]["step"] == 0
-    assert ask("clockwork", "recover", ["walk"])["frame"]["fault"] is None
+    assert ask("clockwork", "recover")["frame"]["fault"] is None
     assert fingerprint(run_on_page("clockwork")) == fingerprint(Run("clockwork"))

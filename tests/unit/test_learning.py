@@ -6,7 +6,7 @@ import pytest
 import untaught
 from unit.helpers import tiny_run
 from untaught import Run
-from untaught.probes.swapping import swap_caller
+from untaught.probes.calling.swapping import swap_caller
 from untaught.training.recipes import MUON
 
 

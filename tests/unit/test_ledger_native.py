@@ -1,9 +1,11 @@
 import json
 
+import pytest
+
+from untaught import folders
 from untaught.cli import main
 from untaught.ledger import measure, report
-from untaught.ledger.claims import CLAIMS, PERCENT, Claim
-from untaught.ledger.trials import TRIALS
+from untaught.ledger.claims import PERCENT, Claim
 
 
 def test_claims_that_fail_are_reported_as_plainly_as_those_that_hold():
@@ -18,16 +20,28 @@ def test_claims_that_fail_are_reported_as_plainly_as_those_that_hold():
     assert report.Quotes(ledger).count("sometimes") == "2 of 4 runs"
 
 
-def test_reproduce_measures_claims_and_prints_only_json(monkeypatch, capsys):
-    chosen = ("agreement", "clockwork", "muon")
-    claims = {name: [claim for claim in rows if claim.trial in chosen] for name, rows in CLAIMS.items()}
-    monkeypatch.setattr(measure, "TRIALS", {name: TRIALS[name] for name in chosen})
-    monkeypatch.setattr(measure, "CLAIMS", claims)
-    assert main(["reproduce", "--seeds", "1", "--jobs", "1", "--json"]) == 0
+ARTICLES = [folders.load(name, "claims") for name in folders.names() if folders.has(name, "claims")]
+
+
+def test_reproduce_measures_claims_and_prints_only_json(capsys):
+    assert main(["reproduce", str(folders.place("clockwork")), "--seeds", "1", "--jobs", "1", "--json"]) == 0
     ledger = json.loads(capsys.readouterr().out)
-    assert ledger["learns"]["holds_in_seeds"] == ledger["muon_val_loss"]["holds_in_seeds"] == [1]
+    assert ledger["clockwork_loss"]["holds_in_seeds"] == [1]
     assert ledger["bigram"]["holds_in_seeds"] == []
 
 
+@pytest.mark.parametrize(
+    ("article", "trial"),
+    [("agreement", "agreement"), ("dice", "muon"), ("rule", "muon"), ("grammar", "two layers"), ("induction", "again")],
+)
+def test_a_trial_observes_all_that_its_claims_read(article, trial):
+    module = folders.load(article, "claims")
+    seen = module.TRIALS[trial].observe(1)
+    claims = [claim for rows in module.CLAIMS.values() for claim in rows if claim.trial == trial]
+    held = {claim.key for claim in claims if claim.holds(seen[claim.observation])}
+    assert held & {"learns", "muon_val_loss", "rule_muon_diagonal", "grammar_learns", "again_learns"}
+
+
 def test_every_trial_serves_a_claim():
-    assert {claim.trial for rows in CLAIMS.values() for claim in rows} == set(TRIALS)
+    for module in ARTICLES:
+        assert {claim.trial for rows in module.CLAIMS.values() for claim in rows} == set(module.TRIALS)

@@ -39,17 +39,30 @@ RUNS = {
 def test_a_link_replays_to_the_same_bits(make):
     run = make()
     demo = find_demo(run.demo)
-    link = write_link(demo, run)
+    link = write_link(run)
     opened = open_link(demo, f"#{link}")
     assert opened.problems == []
     assert fingerprint(opened.run.train(opened.step)) == fingerprint(run)
-    assert write_link(demo, opened.run) == link
+    assert write_link(opened.run) == link
 
 
 def test_a_link_can_be_written_by_hand():
     opened = open_link(AGREEMENT, "#seed=7&Trap=15%&heads=4&speed=max")
     assert opened.run.settings == AGREEMENT.complete({"seed": 7, "trap": 0.15, "heads": 4})
     assert (opened.step, opened.problems) == (0, [])
+
+
+@pytest.mark.parametrize(("link", "version"), [("", 2), ("seed=3", 1), ("v=1&seed=3", 1), ("v=2&seed=3", 2)])
+def test_the_version_reaches_the_run_and_comes_back_out(link, version):
+    run = open_link(WORKSHOP, link).run
+    assert run.version == Run.from_bytes(run.to_bytes()).version == version
+    assert write_link(run).startswith(f"v={version}&")
+
+
+def test_a_link_without_a_version_reads_its_data_the_first_way():
+    data = f"data={packed(b'emma olivia ava mia zoe'.replace(b' ', bytes([10])))}"
+    assert "olivia" in open_link(WORKSHOP, data).run.world.vocabulary.words
+    assert "olivia" not in open_link(WORKSHOP, f"v=2&{data}").run.world.vocabulary.words
 
 
 def test_a_place_in_the_article_is_not_a_bad_setting():
@@ -65,7 +78,7 @@ def test_a_place_in_the_article_is_not_a_bad_setting():
         ("speed=warp", "speed must be one of"),
         ("colour=red", "no setting “colour”"),
         ("data=abc", "no setting “data”"),
-        ("v=2", "format “2”"),
+        ("v=99", "format “99”"),
         ("step=1e99", "step must be a whole number from 0 to 3000"),
         ("step=-1", "step must be"),
         ("events=nonsense", "“nonsense” is neither"),
@@ -82,7 +95,7 @@ def test_a_bad_value_is_named_and_the_rest_applies(bad, problem):
     (named,) = opened.problems
     assert problem in named
     assert opened.run.settings == AGREEMENT.complete({"seed": 9, "fronted": 0.25})
-    assert (opened.step, opened.run.planned, opened.run.state.events) == (0, [], [])
+    assert (opened.step, opened.run.trainer.planned, opened.run.state.events) == (0, [], [])
 
 
 def test_a_bad_event_does_not_cancel_the_others():
@@ -115,7 +128,7 @@ def test_bad_data_is_named_and_the_settings_still_apply(data):
 
 def test_events_and_complaints_are_bounded():
     opened = open_link(AGREEMENT, "step=1&events=" + "1:W_E:0:1:0:1:scale:1," * 10_000)
-    assert len(opened.run.planned) == MOST_EVENTS
+    assert len(opened.run.trainer.planned) == MOST_EVENTS
     assert "more than 500 entries" in opened.problems[0]
     problems = open_link(AGREEMENT, "&".join(f"{i}{'x' * 999}=1" for i in range(100))).problems
     assert problems[8:] == ["There are 92 more such problems."]
@@ -126,9 +139,9 @@ def test_what_is_too_big_for_a_link_is_sent_to_the_run_file():
     words = np.random.default_rng(0).integers(1_000, size=(2_000, 5))
     run = Run("workshop", data="\n".join(" ".join(map(str, line)) for line in words), **TINY)
     with pytest.raises(UntaughtError, match=r"too big for a link\. Save the run file"):
-        write_link(WORKSHOP, run)
+        write_link(run)
     run = Run("agreement")
     for _ in range(MOST_EVENTS + 1):
         run.edit("b_U", "scale", 1)
     with pytest.raises(UntaughtError, match="too many steps or changes"):
-        write_link(AGREEMENT, run)
+        write_link(run)

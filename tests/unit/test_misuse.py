@@ -28,7 +28,7 @@ def test_a_mistake_is_named_and_changes_nothing(demo, mistake, message):
     before = fingerprint(run)
     with pytest.raises(UntaughtError, match=message):
         mistake(run)
-    assert (fingerprint(run), run.undoable) == (before, 0)
+    assert (fingerprint(run), run.trainer.undoable) == (before, 0)
 
 
 @pytest.mark.parametrize("data", [None, ["a sentence"], "pairs.tsv"])
@@ -38,7 +38,7 @@ def test_data_of_the_wrong_kind(data):
 
 
 def test_a_pile_of_accents_is_refused_before_it_is_normalised():
-    with pytest.raises(UntaughtError, match="Line 1 has over 1,000 characters"):
+    with pytest.raises(UntaughtError, match="Line 1 has over 30 accents"):
         Run("workshop", data=ACCENTS)
     with pytest.raises(UntaughtError, match="Player 2 needs a name"):
         CallingGame(["Ann", ACCENTS], 2, [[0, 1], [1, 0]])

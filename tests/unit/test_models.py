@@ -1,11 +1,16 @@
 """Sizes, masks and hooks."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from untaught import Run, UntaughtError
+from untaught import Run, UntaughtError, to_transformer_lens
+from untaught.nn import ops
+from untaught.nn.transformer import Transformer, TransformerConfig
 from untaught.probes import ablate_heads
-from untaught.probes.ablation import all_heads
+from untaught.probes.parts import all_heads
 
 STREAM = "blocks.0.hook_resid_post"
 
@@ -112,3 +117,45 @@ def test_ablating_a_head_by_hook_equals_zeroing_its_output_matrix(run, tokens):
         zeroed = run.model(tokens)
         run.undo()
         assert np.array_equal(hooked, zeroed)
+
+
+def test_the_idioms_of_transformer_lens(run, tokens):
+    model, layers = run.model, []
+    logits, cache = model.run_with_cache(tokens[0], remove_batch_dim=True)
+    assert np.array_equal(logits, model(tokens[0]))
+    assert cache["pattern", 0] is cache["blocks.0.attn.hook_pattern"]
+    assert cache["resid_post", -1].shape == (48, 64)
+    assert cache["normalized", 1, "ln2"] is cache["blocks.1.ln2.hook_normalized"]
+    assert cache["embed"] + cache["pos_embed"] == pytest.approx(cache["resid_pre", 0])
+    assert cache["result", 1].sum(axis=1) == pytest.approx(cache["attn_out", 1], abs=1e-5)
+    assert ops.softmax(cache["attn_scores", 0]) == pytest.approx(cache["pattern", 0], abs=1e-5)
+    assert list(model.run_with_cache(tokens, names_filter=STREAM)[1]) == [STREAM]
+    assert len(model.run_with_cache(tokens, names_filter=lambda name: name.endswith("hook_z"))[1]) == 2
+    model.run_with_hooks(tokens, [(lambda name: name.endswith("hook_z"), lambda z, hook: layers.append(hook.layer()))])
+    assert layers == [0, 1]
+
+
+def test_a_hook_on_a_result_or_on_the_scores_takes_effect(run, tokens):
+    def silence(result, hook):
+        result[:, :, 2] = 0
+
+    by_result = run.model.run_with_hooks(tokens, [("blocks.0.attn.hook_result", silence)])
+    assert by_result == pytest.approx(run.model.run_with_hooks(tokens, ablate_heads([(0, 2)])), abs=1e-4)
+    level = ("blocks.0.attn.hook_attn_scores", lambda scores, hook: np.where(np.isinf(scores), scores, 0))
+    assert run.model.run_with_cache(tokens, [level])[1]["pattern", 0][0, 0, 3, :4] == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize("name", ["full", "attention only"])
+def test_the_export_is_what_transformer_lens_was_given_and_gives_its_logits(name):
+    with np.load(Path(__file__).parents[1] / "fixtures/transformer_lens.npz") as file:
+        stored = {key.removeprefix(f"{name}/"): file[key] for key in file.files if key.startswith(name)}
+    model = Transformer(TransformerConfig(7, 6, 2, 2, 8, attn_only=name != "full"), np.random.default_rng(0))
+    model.weights = {key: stored[f"weights/{key}"] for key in model.weights}
+    config, state = to_transformer_lens(model)
+    assert config == json.loads(stored["config"].tobytes())
+    assert {f"state/{key}" for key in state} == {key for key in stored if key.startswith("state/")}
+    assert all(np.allclose(array, stored[f"state/{key}"]) for key, array in state.items())
+    logits, cache = model.run_with_cache(stored["tokens"])
+    assert logits == pytest.approx(stored["logits"], abs=1e-4)
+    for point in ("hook_embed", "blocks.1.attn.hook_result", "blocks.1.attn.hook_pattern"):
+        assert cache[point] == pytest.approx(stored[point], abs=1e-4)

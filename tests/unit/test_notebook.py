@@ -42,6 +42,8 @@ def test_printed_text_cannot_pass_for_a_picture(cell):
 @pytest.mark.parametrize(
     ("code", "error"),
     [
+        ("input()", "Put the value in the cell"),
+        ("import matplotlib.nonesuch", "untaught.plot"),
         ("1 / 0", "ZeroDivisionError"),
         ("def broken(:", "SyntaxError"),
         ("raise SystemExit(3)", "SystemExit"),
@@ -52,7 +54,7 @@ def test_an_error_is_text_and_the_next_cell_works(cell, code, error):
     shown = cell(code)["error"]
     assert error in shown
     assert code in shown
-    assert "notebook.py" not in shown
+    assert "run_cell" not in shown
     assert cell("1 + 1") == {"text": "2\n"}
 
 
@@ -64,4 +66,5 @@ def test_a_traceback_quotes_the_cell_that_defined_the_function(cell):
 def test_a_flood_of_output_is_cut_off_but_its_error_still_shows(cell):
     shown = cell("for i in range(9_000): print('x' * 99)\n1 / 0")
     assert shown["text"][MOST_CHARACTERS:] == "\n[no more output is shown]\n"
+    assert cell("for i in range(9_000): print()")["text"].count("\n") < 500
     assert "ZeroDivisionError" in shown["error"]

@@ -5,10 +5,11 @@ import pytest
 
 from unit.helpers import TINY, tiny_run
 from untaught import Run, UntaughtError
-from untaught.browser.views import workshop
+from untaught.articles.workshop.figures import world
+from untaught.basics import finish
 from untaught.nn import ops
-from untaught.worlds.presets import PRESETS
-from untaught.worlds.text import PADDING
+from untaught.articles.workshop.presets import PRESETS
+from untaught.worlds.language import PADDING
 
 RAGGED = "".join(f"{'very ' * (i % 7)}word{i}\n" for i in range(40))
 # Each sentence is good in one pair and bad in the next, and all come again in a second group.
@@ -45,10 +46,8 @@ def test_a_group_of_one_is_explained():
 
 
 def test_the_summary_counts_a_single_sentence_as_one():
-    run = Run("workshop", data="a\nb\nc\nd\ne\n", **TINY)
-    assert (
-        workshop.world(run)["summary"] == "4 sentences to train on, 1 sentence held out, 5 different tokens."
-    )
+    run = Run("workshop", data="a\nb\nc\nd\ne\n", tokens="words", **TINY)
+    assert world.view(run.now())["summary"].endswith("5 different tokens. 4 sentences to train on, 1 sentence held out.")
 
 
 def test_padding_does_not_count_in_a_sentences_score():
@@ -58,7 +57,7 @@ def test_padding_does_not_count_in_a_sentences_score():
     alone = [
         ops.cross_entropy(experiment.model(s[:-1]), np.array(s[1:]))[0] * (1 - len(s)) for s in sentences
     ]
-    assert experiment.sentence_log_probs(sentences) == pytest.approx(alone, abs=1e-4)
+    assert finish(experiment.sentence_log_probs(sentences)) == pytest.approx(alone, abs=1e-4)
 
 
 def test_a_model_with_no_opinion_scores_chance():
@@ -73,7 +72,7 @@ def test_a_model_with_no_opinion_scores_chance():
 def test_the_longest_prefix_fits_the_model_and_a_longer_one_is_explained():
     run = Run("workshop", data=RAGGED, **TINY)
     assert run.model(run.world.read("Very " * 7)).shape[1] == 8
-    with pytest.raises(UntaughtError, match="longest sentence in your data has 7 tokens"):
+    with pytest.raises(UntaughtError, match="longest example here has 7 tokens"):
         run.world.read("very " * 8)
     with pytest.raises(UntaughtError, match="“zebra” is an unknown word"):
         run.world.read("very zebra")

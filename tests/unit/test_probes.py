@@ -18,12 +18,15 @@ from unit.circuits import (
 )
 from untaught import CallingGame, Run, UntaughtError, probes
 from untaught.probes.ablation import guesses_without_each_head
+from untaught.probes.calling.rule import outcome
+from untaught.probes.rerun import Rerun
+from untaught.training.events import read_event
 from untaught.probes.lens import final_cosines
-from untaught.probes.rankings import compare_rankings
-from untaught.probes.sampling import continue_text
-from untaught.probes.subspace import orthonormal
-from untaught.probes.swapping import swap_caller
-from untaught.worlds.agreement import ARE, FIRST_NOUN, IS, is_plural
+from untaught.probes.calling.rankings import compare_rankings
+from untaught.training.generation import continue_text
+from untaught.nn.vectors import orthonormal
+from untaught.probes.calling.swapping import swap_caller
+from untaught.articles.agreement.world import ARE, FIRST_NOUN, IS, is_plural
 
 MODEL = separate_circuit()
 ROUNDS = GAME.sample(np.random.default_rng(0), 64)
@@ -185,3 +188,59 @@ def test_influence_goes_to_the_noun_that_the_agreement_model_reads(read, ignored
     found = probes.noun_influence(run.model, run.experiment.traps)
     expected = {f"{read}_attention": 1, f"{read}_influence": 1, "arcs_tell": 1}
     assert found == about(expected | {f"{ignored}_attention": 0, f"{ignored}_influence": 0})
+
+
+@pytest.mark.parametrize(
+    ("skill", "edges"),
+    [
+        ("rule", {("embedding", "L0H0"), ("L0H0", "feed-forward 1"), ("feed-forward 1", "read-out")}),
+        ("copy", {("embedding", "L0H1"), ("L0H1", "read-out")}),
+    ],
+)
+def test_the_circuit_is_the_planted_edges_and_no_others(skill, edges):
+    found = probes.circuit(MODEL, GAME.skill(skill, ROUNDS[:32]), GAME.skill(skill, ROUNDS[32:]))
+    assert set(found.edges) == edges
+    assert (found.kept, found.possible) == (about(1), 24)
+    assert found.bare < 0.4
+
+
+def test_the_general_probes_follow_any_skill():
+    copy = GAME.skill("copy", ROUNDS[:16])
+    assert probes.score(MODEL, copy)["accuracy"] == 1
+    assert all((left["accuracy"] < 0.5) == (COPY_HEAD in removed) for removed, left in probes.subsets(MODEL, copy))
+    parts, moved = probes.attribute(MODEL, copy), probes.patch(MODEL, copy)
+    assert sum(parts.values()) == about(probes.score(MODEL, copy)["margin"])
+    assert max(parts, key=parts.get) == "L0H1"
+    assert (moved["L0H1"][-1] > 0.5, moved["L0H0"]) == (True, about([0] * 4))
+    assert max(abs(lost) for _, lost in probes.neuron_scores(MODEL, GAME.skill("copy", ROUNDS[:2]))) < 0.01
+
+
+@pytest.mark.parametrize("point", ["hook_resid_pre", "attn.hook_v", "attn.hook_z", "hook_resid_mid", "mlp.hook_post", "hook_resid_post"])
+@pytest.mark.parametrize("layer", [0, 1])
+def test_a_rerun_gives_what_a_whole_pass_does(trained_dice, layer, point):
+    model, tokens = trained_dice.model, trained_dice.experiment.held_out[:10, :-1]
+    hooks = [(f"blocks.{layer}.{point}", lambda values, hook: values[..., ::-1])]
+    expected = model.run_with_hooks(tokens, hooks)[:, 6::4]
+    assert Rerun(model, tokens).logits(hooks, slice(6, None, 4)) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_heads_tables_show_what_it_was_wired_to_write():
+    assert probes.ov_table(MODEL, COPY_HEAD, range(PLAYERS)).argmax(axis=1).tolist() == list(range(PLAYERS))
+    assert probes.qk_table(MODEL, (1, 0)).shape == (len(GAME.vocabulary),) * 2
+
+
+def test_the_rule_is_read_rewritten_shared_and_undone(trained_dice):
+    run, seats = Run.from_bytes(trained_dice.to_bytes()), np.arange(10)
+    assert (probes.rule_table(run.model, run.world).argmin(axis=1) == seats).sum() >= 9
+    avoid = [3, 5, 7, 9, 1, 0, 2, 4, 6, 8]
+    probes.rewrite_rule(run, [None] * 10)
+    probes.rewrite_rule(run, avoid)
+    (rewrite,) = run.state.events
+    assert read_event(str(rewrite)) == rewrite
+    assert (probes.rule_table(run.model, run.world).argmin(axis=1) == avoid).sum() >= 8
+    assert outcome(run.model, run.world, run.experiment.held_out[:64], rewrite).obeyed >= 8
+    for undone in (Run.from_bytes(run.to_bytes()), run):
+        undone.undo()
+        assert undone.now().identity == trained_dice.now().identity
+    with pytest.raises(UntaughtError, match="a seat from 0 to 9"):
+        probes.rewrite_rule(run, [1, 2])

@@ -2,13 +2,16 @@
 
 import json
 import unicodedata
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from untaught import Run, UntaughtError
 from untaught.worlds import reading
-from untaught.worlds.presets import favourite
-from untaught.worlds.text import words_of
+from untaught.articles.workshop.presets import favourite
+from untaught.worlds import files
+from untaught.worlds.reading.tokens import Cutter
 
 PAIRS = [
     ("the café opens", "the café open", "un"),
@@ -61,10 +64,8 @@ PAIR_FILES = {
 however_saved = pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 
 
-def read(content, name=""):
-    return reading.read_world(
-        reading.decode(content if isinstance(content, bytes) else content.encode(), name)
-    )
+def read(content, name="", **settings):
+    return reading.read(files.decode(content if isinstance(content, bytes) else content.encode()), **settings)[0]
 
 
 def spelt(world, sentence):
@@ -111,11 +112,12 @@ def test_groups_are_optional_and_may_be_numbers_or_differ_in_case():
         ("Alan's dog hasn’t, has it?", "alan's dog hasn't , has it ?"),
         ("It costs 1,250.50.", "it costs 1,250.50 ."),
         ("猫が寝る。", "猫 が 寝 る 。"),
-        ("<script> =1+1 <EOS>", "<script> =1+1 <eos>"),
+        ("<script> =1+1 <EOS>", "< script > = 1 + 1 < eos >"),
+        ("A well-fed--or _very_ fat—vole", "a well-fed - - or _ very _ fat — vole"),
     ],
 )
 def test_tokens(line, words):
-    assert words_of(line) == words.split()
+    assert Cutter.suited_to(line)(line) == words.split()
 
 
 REFUSED = {
@@ -125,7 +127,7 @@ REFUSED = {
     "binary": ("a.txt", b"PK\x03\x04\0\0", "not plain UTF-8"),
     "empty": ("a.txt", " \n", "nothing in that"),
     "too few": ("a.txt", "a b\n" * 9, "Too few different sentences: 1"),
-    "no header": ("a.csv", table(header=("right", "wrong")), "no header with columns “good” and “bad”"),
+    "no header": ("a.csv", table(header=("right", "wrong")), "has the columns “right”, “wrong” and “group”"),
     "doubled column": ("a.csv", "Title\n" + table(header=("good", "bad", "good")), "line 2 names .* twice"),
     "missing cell": ("a.csv", "Title\n\n" + table() + "alone\n", "Line 10 has no “bad” sentence"),
     "after a broken line": ("a.csv", table() + '"a\nb",c,un\n,d\n', "Line 10 has no “good” sentence"),
@@ -133,17 +135,10 @@ REFUSED = {
     "stray quote": ("a.csv", table() + '"a,b,un\nc,d,un\n', "Line 8 has a stray quotation mark"),
     "cut JSON": ("a.jsonl", "Title\n" + json_lines()[:-9], "Line 7 is not valid JSON"),
     "not an object": ("a.jsonl", json_lines() + "7\n", "Line 7 should be a JSON object"),
-    "other keys": ("a.jsonl", json_lines(("a", "b", "c")), "Line 1 has no “good” sentence"),
-    "JSON array": (
-        "a.json",
-        json.dumps([{"good": g, "bad": b} for g, b, _ in PAIRS], indent=1),
-        "Line 1 starts a JSON array",
-    ),
+    "other keys": ("a.jsonl", json_lines(("a", "b", "c")), "has the keys “a”, “b” and “c”"),
     "broken game": ("a.json", 'Title\n{\n"players": ["a", "b"],\n"calls" 3}', "Line 4 is not valid JSON"),
     "partial game": ("a.json", '{"players": ["a", "b"], "calls": 3}', "“table” is missing"),
-    "long line": ("a.txt", SENTENCES + "a " * 129, "Line 7 has 129 tokens; the limit is 128"),
     "long word": ("a.txt", SENTENCES + "a" * 201, "Line 7 has a word of over 200"),
-    "many words": ("a.txt", "\n".join(map(str, range(9_000))), "Line 8001 .* limit of 8,000 different words"),
     "many lines": ("a.txt", "a\n" * 200_001, "limit of 200,000 lines"),
     "many groups": (
         "a.csv",
@@ -162,7 +157,7 @@ def test_a_file_that_cannot_be_read_is_explained(name, content, message):
 
 def test_an_oversized_file_is_refused(tmp_path):
     path = tmp_path / "big.txt"
-    path.write_bytes(b"a" * (reading.MOST_BYTES + 1))
+    path.write_bytes(b"a" * (files.MOST_BYTES + 1))
     with pytest.raises(UntaughtError, match="limit of 16 MB"):
         Run("workshop", data=path)
 
@@ -170,7 +165,121 @@ def test_an_oversized_file_is_refused(tmp_path):
 def test_the_promised_sizes_are_accepted():
     lines = [f"{i % 5_000:0100}" for i in range(100_000)] + ["a " * 128]
     text = "\n".join(lines)
-    world = read(text)
+    world = read(text, tokens="words")
     assert len(text) > 10_000_000
     assert (len(world.sentences), world.longest - 2) == (100_001, 128)
     assert len(world.vocabulary) > 5_000
+
+
+INPUTS = Path(__file__).parents[1] / "fixtures/inputs"
+SIX = ["the otter swims", "the herons wade", "the vole digs", "the newts hide", "the frog sings", "the ducks nap"]
+SHAPED_LIKE_PAIRS = [
+    *("good_sentence-header.csv", "good_sentence-header-pasted.txt", "good_sentence-keys.jsonl", "array.json"),
+    *("source_sentence-header.csv", "paradigm-group.jsonl", "extra-key.jsonl", "row-names.tsv"),
+]
+
+
+def sample(name, more="", **settings):
+    world, account = reading.read(files.read_file(INPUTS / name) + more, **settings)
+    return [world.spell(sentence) for sentence in getattr(world, "sentences", [])], world, account
+
+
+@pytest.mark.parametrize("name", SHAPED_LIKE_PAIRS)
+def test_pairs_as_they_are_published(name):
+    good, world, account = sample(name)
+    assert (good, account.kind, world.spell(world.pairs[0].bad)) == (SIX, "pairs", "the otter swim")
+    assert world.groups == (["one", "many"] if "paradigm" in name else ["pairs"])
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "holds"),
+    [
+        ("one-word-a-line.txt", 8, "marnie"),
+        ("one-paragraph.txt", 6, "the vole digs ."),
+        ("paragraph-a-line.txt", 19, "on day 2 the otter swam past the old mill again ."),
+        ("prose-like-a-header.txt", 6, "good , bad , or indifferent , the otter went on ."),
+        ("thai-marks.txt", 5, "แ ม ว กิ น น้ ำ"),
+        ("urdu-full-stop.txt", 5, "بلی سوتی ہے ۔"),
+        ("turkish-case.txt", 5, "inek ot yer ."),
+        ("turkish-case.txt", 5, "ırmak akar ."),
+        ("opening-quote.tsv", 7, '" hello , " she says .'),
+        ("blank-group.csv", 5, "the frog sings"),
+    ],
+)
+def test_text_as_it_comes(name, count, holds):
+    sentences, _, account = sample(name)
+    assert (len(sentences), holds in sentences) == (count, True)
+    assert account.tokens == ("letters" if "one-word" in name else "words")
+    assert ("line 5" in " ".join(account.notes)) == (name == "blank-group.csv")
+
+
+def test_wrapped_lines_are_joined_and_a_treebank_gives_its_sentences():
+    joined = sample("hard-wrapped.txt", "\nIt rained.\n\nIt stopped.\n")[0]
+    assert (len(joined), joined[2]) == (5, "but the vole — being a vole — stayed where it was .")
+    assert sample("treebank.conllu", "".join(f"# text = No. {n}\n" for n in range(3)))[0][:2] == ["otters swim .", "voles dig"]
+    assert sample("grammar.cfg")[2].kind == "grammar"
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "message"),
+    [
+        ("labelled-true-false.txt", {}, "Too few different pairs: 3"),
+        ("alternating-bad-good.txt", {}, "pairs on alternate lines"),
+        ("headerless-alternating.csv", {"kind": "pairs"}, "pairs on alternate lines"),
+        ("identical-twins.csv", {}, "the same: lines 2, 3, 4, 5, 6 and 7"),
+        ("long-table.tab", {}, "“form”, “class” and “prefix”. Pairs need “good” and “bad”"),
+        ("long-table.tab", {"kind": "sentences"}, "“form”, “class” and “prefix”"),
+        ("suite-pretty.json", {"kind": "pairs"}, "“meta” and “items”. Pairs need"),
+        ("workbook.xlsx", {}, "CSV UTF-8"),
+        ("windows-1252.txt", {}, "CSV UTF-8"),
+        ("array.json", {"kind": "sentences"}, "looks like pairs, not sentences: line 1 starts JSON"),
+        ("grammar.cfg", {"kind": "sentences"}, "looks like a grammar, not sentences"),
+        ("one-paragraph.txt", {"kind": "pairs"}, "does not look like pairs"),
+        ("one-paragraph.txt", {"kind": "grammar"}, "Line 1 is not a rule"),
+    ],
+)
+def test_what_is_ambiguous_or_of_another_kind_says_so(name, settings, message):
+    with pytest.raises(UntaughtError, match=message):
+        sample(name, **settings)
+
+
+def test_the_reader_settles_alternate_lines_and_unknown_columns():
+    more = "the frog sing .\nthe frogs sing .\n"
+    assert sample("alternating-bad-good.txt", more, columns="bad-first")[0][0] == "the otter swims ."
+    assert len(sample("alternating-bad-good.txt", kind="sentences")[0]) == 8
+    world = read(table(header=("Right one", "wrong", "set")), columns="right one,wrong,set")
+    assert [(spelt(world, good), spelt(world, bad), group) for good, bad, group in world.pairs] == PAIRS
+
+
+def test_long_sentences_go_in_pieces_and_rare_words_become_one():
+    world, account = reading.read(SENTENCES + "a " * 300 + "\n" + "".join(f"the w{n} \n" for n in range(9_000)), tokens="words")
+    assert (world.longest - 2, len(world.vocabulary) - 3) == (128, 8_000)
+    assert "line 7" in account.notes[0]
+    assert "became one token, <rare>" in account.notes[1]
+    assert world.vocabulary.decode(world.read("the zebra")) == ["<BOS>", "the", "<rare>"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_however_prose_is_wrapped_it_reads_the_same(seed):
+    rng, words = np.random.default_rng(seed), ["otter", "héron", "кот", "swims", "it's", "well-fed", "3.5"]
+    sentences = [f"The {' '.join(rng.choice(words, rng.integers(3, 12)))}{rng.choice(list('.!?'))}" for _ in range(30)]
+    lines = [""]
+    for word in " ".join(sentences).split():
+        lines += [word] if len(lines[-1]) > rng.integers(30, 70) else [f"{lines.pop()} {word}"]
+    clean, wrapped = read("\n".join(sentences)), read("\r\n".join(lines))
+    assert (wrapped.vocabulary.words, wrapped.sentences) == (clean.vocabulary.words, clean.sentences)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_mangled_files_are_read_or_refused_and_never_crash(seed):
+    rng, outcomes = np.random.default_rng(seed), set()
+    for path in sorted(INPUTS.glob("*.[cjt]*")):
+        text = list(path.read_bytes().decode(errors="replace"))
+        for at in rng.integers(len(text), size=3):
+            text[at] = rng.choice(["", '"', "\t", ",", "\n", "{", "]", "|", "->", "\x1b[0m", "\u0301", "'"])
+        try:
+            outcomes.add(reading.read("".join(text))[1].kind)
+        except UntaughtError as refusal:
+            outcomes.add("\n" in str(refusal))
+    assert {"sentences", False} <= outcomes
+    assert True not in outcomes

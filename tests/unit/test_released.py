@@ -5,10 +5,22 @@ from pathlib import Path
 import pytest
 
 import untaught
+from untaught import folders
 from untaught.training.link import open_link
-from untaught.training.demos import find_demo
+from untaught.training.demos import demo_names, find_demo
+from untaught.training.experiment import VERSION
 
-RUNS = sorted((Path(__file__).parents[1] / "fixtures/released").glob("*/*.npz"))
+RELEASED = Path(__file__).parents[1] / "fixtures/released"
+DEMOS = {
+    1: ("agreement", "clockwork", "dice", "noisy-dice", "workshop"),
+    2: ("agreement", "clockwork", "dice", "noisy-dice", "workshop", "grammar", "induction"),
+}
+RUNS = [RELEASED / f"{version}/{demo}.npz" for version, demos in DEMOS.items() for demo in demos]
+
+
+def test_every_version_and_demo_has_its_fixtures():
+    assert list(DEMOS) == list(range(1, VERSION + 1))
+    assert set(DEMOS[VERSION]) == set(filter(folders.is_ours, demo_names()))
 
 
 @pytest.mark.parametrize("path", RUNS, ids=lambda path: f"{path.parent.name}-{path.stem}")
@@ -17,8 +29,11 @@ def test_a_released_run_file_and_its_link_open_and_train_on(path):
     opened = open_link(find_demo(path.stem), path.with_suffix(".link").read_text().strip())
     assert opened.problems == []
     assert (opened.run.settings, opened.run.data, opened.step) == (run.settings, run.data, run.step)
-    assert opened.run.planned == run.state.events != []
+    assert opened.run.trainer.planned == run.state.events != []
 
-    measured = run.experiment.measure(thorough=False)
-    assert measured == pytest.approx({name: run.history[-1][name] for name in measured}, rel=1e-3, abs=0.006)
+    measured, recorded = run.experiment.measure(thorough=False), run.history[-1]
+    then = {name: recorded[name] for name in recorded if name not in ("examples", "gradient_norm")}
+    assert {name: measured[name] for name in then} == pytest.approx(then, rel=1e-3, abs=0.006)
+    assert run.metrics().keys() >= measured.keys()
+    assert run.at(run.step // 2).step == run.step // 2
     assert run.train(1).step == opened.step + 1

@@ -42,7 +42,7 @@ def test_settings_may_be_text():
         ("agreement", {"heads": 2.5}, "heads must be a whole number from 1 to 4"),
         ("agreement", {"seed": -1}, "seed must be"),
         ("dice", {"trap": 0}, "dice has no setting “trap”. It has: seed, recipe"),
-        ("dice", {"data": "a\nb"}, "Use the workshop"),
+        ("dice", {"data": "a\nb"}, "takes no data"),
         ("workshop", {"heads": 3}, "one of 1, 2, 4, 8"),
     ],
 )
@@ -107,7 +107,7 @@ def test_undo_takes_back_one_edit_at_a_time():
         run.edit(*edit)
         assert run.metrics()["val_loss"] != stages[-1][1]["val_loss"]
     while stages:
-        assert run.undoable == len(stages)
+        assert run.trainer.undoable == len(stages)
         run.undo()
         assert (fingerprint(run), run.metrics()) == stages.pop()
     assert fingerprint(run.train(2)) == fingerprint(tiny_run().train(7))
@@ -140,7 +140,7 @@ def test_a_run_that_overflows_stops_says_why_and_recovers(start, weight):
     run = overflowed(start().train(7), weight)
     with pytest.raises(UntaughtError, match=r"Stopped at step 7: .* finite .* An edit .* recover\(\)"):
         run.train(5)
-    run.advance()
+    run.trainer.work()
     assert run.step == 7
     run.recover()
     assert run.fault is None
@@ -162,7 +162,7 @@ def test_measuring_finds_a_fault_and_undo_clears_it():
 def test_a_fault_without_an_edit_goes_back_to_the_last_measurement():
     run = Run("agreement").train(7)
     run.model.W_U[...] = np.inf
-    run.advance()
+    run.trainer.work()
     assert "The weights grew too large" in run.fault
     run.recover()
     assert fingerprint(run) == fingerprint(Run("agreement").train(5))

@@ -106,7 +106,7 @@ def test_a_pickled_array_is_never_opened(content, capsys):
 @pytest.mark.parametrize(
     ("header", "arrays", "message"),
     [
-        ({"version": 2}, {}, r"newer Untaught \(format 2; this one reads 1\)"),
+        ({"version": 99}, {}, r"newer Untaught \(format 99; this one reads up to 2\)"),
         ({"demo": "chess"}, {}, "no demo “chess”"),
         ({"settings": {"heads": 99}}, {}, "heads must be"),
         ({"settings": {"heads": 1}}, {}, "damaged"),
@@ -114,6 +114,11 @@ def test_a_pickled_array_is_never_opened(content, capsys):
         ({"history": []}, {}, "damaged"),
         ({"history": [{"examples": 0}]}, {}, "damaged"),
         ({"history": [{"examples": 10**400}]}, {}, "damaged"),
+        ({"step": 12_000_000}, {}, "damaged"),
+        ({"step": 1.5}, {}, "damaged"),
+        ({"history": [{"examples": -1e300, "trap_accuracy": 0}]}, {}, "damaged"),
+        ({"checkpoints": [999]}, {}, "damaged"),
+        ({"events": ["3:overwrite"]}, {}, "set by hand"),
         ({"events": ["999:trap:0.5"]}, {}, "damaged"),
         ({"events": ["3:heads:2"]}, {}, "cannot change mid-run"),
         ({}, {"weights/b_U": np.full(20, np.nan, np.float32)}, "damaged"),
@@ -123,6 +128,15 @@ def test_a_pickled_array_is_never_opened(content, capsys):
 def test_a_file_that_no_run_could_have_written_is_refused(content, header, arrays, message):
     with pytest.raises(UntaughtError, match=message):
         Run.from_bytes(rewritten(content, header, arrays))
+
+
+def test_an_array_of_the_wrong_size_is_refused_before_it_is_read(content, monkeypatch):
+    swollen, read, shapes = rewritten(content, arrays={"gradient_norms": np.zeros(100_000)}), np.lib.format.read_array, []
+    monkeypatch.setattr(np.lib.format, "read_array", lambda *a, **k: shapes.append((got := read(*a, **k)).shape) or got)
+    with pytest.raises(UntaughtError, match="damaged"):
+        Run.from_bytes(swollen)
+    assert shapes
+    assert (100_000,) not in shapes
 
 
 def test_the_size_limit_counts_unpacked_bytes(content, monkeypatch):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from untaught import UntaughtError
-from untaught.worlds.agreement import GAP, LENGTH, VOCABULARY, AgreementWorld
+from untaught.articles.agreement.world import GAP, LENGTH, VOCABULARY, AgreementWorld
 
 WORLD = AgreementWorld()
 PHRASE = r"the(?: (?:old|red|small|heavy|new)){0,2} (?:keys?|cabinets?|box|boxes|doors?|lamps?)"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from untaught import UntaughtError
-from untaught.worlds.agreement import IS, NEAR, VOCABULARY, AgreementWorld, is_plural
+from untaught.articles.agreement.world import IS, NEAR, VOCABULARY, AgreementWorld, is_plural
 
 WORLD = AgreementWorld()
 

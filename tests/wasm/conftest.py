@@ -1,12 +1,9 @@
-import json
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from untaught.publish.downloads import node_modules, numpy_wheel
-from untaught.publish.runtime import packed_runtime
-from untaught.publish.tools import find
+from untaught.publish.pyodide import run_script
 
 HERE = Path(__file__).parent
 collect_ignore = ["inside"]
@@ -24,12 +21,4 @@ def in_pyodide(tmp_path):
         "/spare/packages": Path(pytest.__file__).parents[1],
     }
 
-    def run(script, *args):
-        job = {"stock": stock, "archives": packed_runtime(), "scratch": tmp_path, "mounts": mounts}
-        job |= {"script": HERE / "inside" / script, "args": args}
-        command = [find("node"), HERE / "python.js", json.dumps(job, default=str)]
-        return subprocess.run(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=900, check=False
-        )
-
-    return run
+    return lambda script, *args: run_script(HERE / "inside" / script, args, mounts)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from untaught.training.link import VERSION
+from untaught.training.experiment import VERSION
 
 RELEASED = Path(__file__).parents[1] / "fixtures/released"
 

@@ -188,4 +188,4 @@ class Draft:
     def page(self, template: str, **values: Any) -> str:
         own = {"content": self.content, "panel": self.panel, "sections": prose.headings(self.content)}
         with _blaming(self.article):
-            return self.block(template, **own, **values)
+            return str(self.block(template, **own, **values))

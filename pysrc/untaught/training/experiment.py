@@ -69,9 +69,9 @@ class Experiment(ABC):
         """The guess in a batch that best shows what training is after."""
         raise UntaughtError("This demo has no example to show.")
 
-    def watched(self, prompt: Prompt) -> list[int]:
-        """Tokens whose chance is worth showing, however small it is."""
-        return [] if prompt.answer is None else [prompt.answer]
+    def watched(self, prompt: Prompt) -> dict[int, str]:
+        """Tokens whose chance is worth showing, however small it is, each with a word for why."""
+        return {} if prompt.answer is None else {prompt.answer: "actual"}
 
     def with_weights(self, weights: Weights, memory: Weights | None = None) -> Self:
         """The same experiment around other weights. Given the optimiser's memory too, it can train."""

@@ -95,8 +95,8 @@ class LanguageExperiment(Experiment):
         at = self._telling_position(example) if position is None else min(position, len(example) - 2)
         return Prompt(example[:-1], at, int(example[at + 1]))
 
-    def watched(self, prompt: Prompt) -> list[int]:
-        return [*super().watched(prompt), *self.world.watched(prompt.read)]
+    def watched(self, prompt: Prompt) -> dict[int, str]:
+        return self.world.watched(prompt.read) | super().watched(prompt)
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool | None] | None:
         """A few words on an example that the model made up, and whether they are praise or blame, if either."""

@@ -97,10 +97,9 @@ class CallingGame(LanguageWorld):
         right, wrong = np.pad(permitted, to_vocabulary), np.pad(~permitted, to_vocabulary)
         return Skill(name, rounds[:, :-1], rows, positions, right, wrong)
 
-    def watched(self, tokens: Array) -> list[int]:
-        """After `chiama`, the caller; after `<SEP>`, the name that is due."""
-        before = int(tokens[-2]) if len(tokens) > 1 else len(self.players)
-        return [before] if before < len(self.players) else []
+    def watched(self, tokens: Array) -> dict[int, str]:
+        is_a_call = len(tokens) > 1 and tokens[-1] == self.vocabulary[VERB] and tokens[-2] < len(self.players)
+        return {int(tokens[-2]): "caller"} if is_a_call else {}
 
     def fault(self, tokens: Sequence[int], at: int) -> str:
         """What is wrong with one token of a round, given those before it; nothing, if it may stand there."""

@@ -64,9 +64,9 @@ class LanguageWorld(ABC):
     def spell(self, tokens: Iterable[int]) -> str:
         return self.between.join(word for word in self.vocabulary.decode(tokens) if word not in MARKERS)
 
-    def watched(self, tokens: Array) -> list[int]:
-        """Tokens whose chance of coming after these is worth showing, however small it is."""
-        return []
+    def watched(self, tokens: Array) -> dict[int, str]:
+        """Tokens whose chance of coming after these is worth showing, however small, each with a word for why."""
+        return {}
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool] | None:
         """A few words on an example that the model made up, and whether they are praise."""

@@ -39,6 +39,18 @@ export function wiring(element, shape, { edges = [], lit = [], style, descriptio
     for (const { x } of nodes.slice(1, 1 + shape.heads))
       mark(svg, "path", { d: `M${x} ${nodes[0].y}V${nodes[nodes.length - 1].y}`, class: "thread" });
   }
+  const used = new Set([...edges.flatMap(({ sender, receiver }) => [sender, receiver]), ...lit]);
+  const isIdle = (/** @type {typeof nodes[0]} */ node) => !used.has(node.name) && !isWide(node);
+  const drawNodes = (/** @type {typeof nodes} */ some) => {
+    for (const node of some) {
+      const state = lit.includes(node.name) ? `${style} suspect` : `${node.style} ${isIdle(node) ? "idle" : ""}`;
+      const group = mark(svg, "g", { class: state, "data-node": node.name, "data-head": node.style === "attention" ? node.name : null });
+      mark(group, "rect", { x: node.x - node.width / 2, y: node.y - CHIP / 2, width: node.width, height: CHIP, rx: 8, class: "chip" });
+      label(group, textWidth(node.name) + 4 > node.width ? node.name.slice(2) : node.name, node.x, node.y, "middle strong");
+    }
+  };
+  // Under the ribbons, so that none seems to pass through a part that it does not use.
+  drawNodes(nodes.filter(isIdle));
 
   for (const { sender, receiver, share } of edges.toSorted((a, b) => a.share - b.share)) {
     const [from, to] = [named.get(sender), named.get(receiver)];
@@ -52,16 +64,10 @@ export function wiring(element, shape, { edges = [], lit = [], style, descriptio
     const [near, far] = bow ? [y0 + (y1 - y0) * 0.2, y0 + (y1 - y0) * 0.8] : [(y0 + y1) / 2, (y0 + y1) / 2];
     const head = [sender, receiver].find((name) => named.get(name)?.style === "attention");
     const group = mark(svg, "g", { class: `flows ${style}`, "data-edge": `${sender} → ${receiver}`, "data-value": share, "data-head": head });
-    const width = 1.5 + 16 * Math.min(Math.max(share, 0), 1);
+    const width = 2 + 18 * Math.min(Math.max(share, 0), 1) ** 0.75;
     mark(group, "path", { d: `M${x0} ${y0}C${x0 + bow} ${near} ${x1 + bow} ${far} ${x1} ${y1}`, class: "ribbon", "stroke-width": width, "stroke-opacity": 0.6 });
     group.append("title").text(`${sender} → ${receiver}: ${percent(share)} of the skill is lost without it`);
   }
 
-  const used = new Set([...edges.flatMap(({ sender, receiver }) => [sender, receiver]), ...lit]);
-  for (const node of nodes) {
-    const state = lit.includes(node.name) ? `${style} suspect` : `${node.style} ${used.has(node.name) || isWide(node) ? "" : "idle"}`;
-    const group = mark(svg, "g", { class: state, "data-node": node.name, "data-head": node.style === "attention" ? node.name : null });
-    mark(group, "rect", { x: node.x - node.width / 2, y: node.y - CHIP / 2, width: node.width, height: CHIP, rx: 8, class: "chip" });
-    label(group, textWidth(node.name) + 4 > node.width ? node.name.slice(2) : node.name, node.x, node.y, "middle strong");
-  }
+  drawNodes(nodes.filter((node) => !isIdle(node)));
 }

@@ -73,7 +73,7 @@ export function timeline(figure, element, tallest = 270) {
       y: axisFor(chart, chart.scale === "log" ? values.filter((value) => value > 0) : values),
       levels: chart.levels,
       events,
-      height: element.clientWidth < 420 ? Math.min(tallest, 196) : tallest,
+      height: innerWidth < 700 ? Math.min(tallest, 196) : tallest,
       cursor: isOwn && focus.moment !== undefined ? focus.moment * frame.batch : undefined,
       empty: "Measured from the first step",
     });

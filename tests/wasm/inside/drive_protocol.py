@@ -12,7 +12,7 @@ from untaught.browser import jobs, protocol
 from untaught.browser.session import Session
 from untaught.browser.views import VIEWS
 from untaught.training.demos import demo_names
-from untaught.worlds.presets import PRESETS
+from untaught.articles.workshop.presets import PRESETS
 
 INSTRUMENTS = ("walk", "heads", "lens", "ablation", "sheet")
 GAME = ("circle", "baselines", "corpus", "swap")
@@ -89,7 +89,7 @@ def bring_own_data():
 def do_jobs():
     """Each is made as short as it can be while still reaching its last line."""
     jobs.SEEDS, jobs.MAP_SEEDS, jobs.MAP_TRAPS, jobs.MAP_HEADS, jobs.NOISES = 1, 1, (0.5,), (2,), (0.1,)
-    vars(sys.modules["untaught.probes.hunt"]).update(SEARCH_ROUNDS=16, SWEEP_ROUNDS=1, FRESH_ROUNDS=16)
+    vars(sys.modules["untaught.probes.calling.hunt"]).update(SEARCH_ROUNDS=16, SWEEP_ROUNDS=1, FRESH_ROUNDS=16)
     recipe = sys.modules["untaught.training.recipes"].MUON
     assert set(jobs.SWEEPS) == {"seeds", "map", "noise"}
     finish("agreement", "seeds")

@@ -54,8 +54,8 @@ class AgreementExperiment(Experiment):
         tokens = self.world.read(text or FIRST_SENTENCE)
         return Prompt(tokens, len(tokens) - 1, self.world.answer(tokens))
 
-    def watched(self, prompt: Prompt) -> list[int]:
-        return [IS, ARE]
+    def watched(self, prompt: Prompt) -> dict[int, str]:
+        return {verb: "right" if verb == prompt.answer else "" for verb in (IS, ARE)}
 
     def lesson(self, inputs: Array, targets: Array) -> Prompt:
         blank = int((inputs[0] == GAP).argmax())

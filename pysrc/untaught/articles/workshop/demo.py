@@ -23,8 +23,8 @@ from untaught.worlds.text import TextWorld
 from .presets import two_teams
 
 SENTENCES_A_STEP = 16
-LETTERS_A_STEP, MOST_LINES_A_STEP = 720, 64
-LETTERS_RATE_GAIN = 2
+LETTERS_A_STEP, MOST_LINES_A_STEP = 810, 64
+LETTERS_RATE_GAIN = 8  # a batch of letters is large and steady, so it can take longer strides
 JUDGED = 100
 
 
@@ -53,7 +53,7 @@ def _around(world: CallingGame | TextWorld | Grammar, account: Reading, settings
     elif account.tokens == "letters":
         mean_length = sum(map(len, world.sentences)) / len(world.sentences)
         lines = min(round(LETTERS_A_STEP / mean_length), MOST_LINES_A_STEP)
-        recipe = replace(recipe, batch_size=lines, rate=recipe.rate * LETTERS_RATE_GAIN, muon_rate_gain=12)
+        recipe = replace(recipe, batch_size=lines, rate=recipe.rate * LETTERS_RATE_GAIN, beta1=0.8, muon_rate_gain=4, embed_rate_gain=1)
         experiment = TextExperiment(world, recipe, seed, by_length=True)
         experiment.unit = "lines"
     else:

@@ -18,7 +18,7 @@ from untaught.probes.parts import all_heads, block_name, head_name
 from untaught.training.experiment import Prompt
 from untaught.training.snapshot import Snapshot
 
-CANDIDATES, STRIPS = 6, 10
+CANDIDATES, STRIPS = 6, 20
 
 
 class Head(TypedDict):
@@ -56,6 +56,7 @@ class Anatomy(TypedDict):
     stages: list[Stage]  # the last token's, at the start and after each write
     adds: bool  # false if attention replaces the vector instead of adding to it
     candidates: list[str]
+    reasons: list[str | None]  # why each is shown, if not for being likely
     probs: Vector
     answer: str | None
 
@@ -195,6 +196,7 @@ def anatomy(moment: Snapshot, prompt: Prompt, parts: Dissection, candidates: lis
         stages=stages,
         adds=parts.adds,
         candidates=words_of(moment, candidates),
+        reasons=[moment.experiment.watched(prompt).get(token) for token in candidates],
         probs=final_probs(parts)[candidates],
         answer=None if prompt.answer is None else words_of(moment, [prompt.answer])[0],
     )

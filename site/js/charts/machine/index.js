@@ -25,12 +25,12 @@ const loudest = (values) => d3.quantile(values.map(Math.abs), 0.95) || 1;
  * @param {Payloads.Anatomy} anatomy
  * @param {Layout} layout
  */
-function tokens(svg, { words, embeddings }, { columns, slot, stages, layers }) {
+function tokens(svg, { words, embeddings }, { columns, stages, layers }) {
   const [group, lines] = [piece(svg, "embedding"), piece(svg, "others")];
   const most = loudest(embeddings.flat());
-  for (const { word, x, from, to } of columns.slice(0, -1)) {
-    const [width, row] = [Math.min(slot - 8, 64), to - from > 1 ? undefined : embeddings[from - words.length + embeddings.length]];
-    label(group, fit(word, slot - 3), x, 32, "middle word");
+  for (const { word, x, width: slot, from } of columns.slice(0, -1)) {
+    const [width, row] = [Math.min(slot - 5, 64), word === "…" ? undefined : embeddings[from - words.length + embeddings.length]];
+    label(group, fit(word, (slot - 3) * (12 / 13)), x, 32, "middle word");
     mark(lines, "path", { d: `M${x} ${stages[0] + STRIP / 2}V${layers[layers.length - 1].top}`, class: "thread" });
     if (row) signedCells(group, [row], { x: x - width / 2, y: stages[0], across: width / row.length, down: STRIP, most });
   }
@@ -47,8 +47,7 @@ function tokens(svg, { words, embeddings }, { columns, slot, stages, layers }) {
 function stream(svg, anatomy, { band, stages, readOut, layers }, backward) {
   const group = piece(svg, "stream");
   // Where attention replaces the vector, the band stops at the query and starts again at the mix.
-  const [chip] = layers[0].chips;
-  const from = anatomy.adds ? stages[0] : chip.y + chip.height + 6;
+  const from = anatomy.adds ? stages[0] : layers[0].joined - 8 - 9 * layers[0].chips.length;
   mark(group, "rect", { ...band, y: from, height: readOut - from, rx: 3, class: "band" });
   anatomy.stages.forEach((stage, index) => {
     const values = backward ? stage.blame : stage.stream;
@@ -104,11 +103,20 @@ function parts(svg, anatomy, layout, { off = [], switches }) {
  * @param {Layout} layout
  * @param {Options} options
  */
-function guesses(svg, { stages, candidates, probs, answer, adds }, layout, { was }) {
+function guesses(svg, anatomy, layout, options) {
   const { guesses: area, band, readOut, bars, isNarrow } = layout;
+  const { answer, adds } = anatomy;
+  // As many as have room for their names, starting with those that are shown for a reason.
+  const worth = (/** @type {number} */ index) => anatomy.probs[index] + (anatomy.reasons[index] === null ? 0 : 1);
+  const shown = d3.range(anatomy.probs.length).sort((a, b) => worth(b) - worth(a)).slice(0, Math.max(Math.floor(area.width / 46), 3)).sort((a, b) => a - b);
+  /** @type {<T>(values: T[]) => T[]} */
+  const cut = (values) => shown.map((index) => values[index]);
+  const [candidates, probs, reasons, was] = [cut(anatomy.candidates), cut(anatomy.probs), cut(anatomy.reasons), options.was && cut(options.was)];
+  const stages = anatomy.stages.map((stage) => ({ ...stage, probs: stage.probs && cut(stage.probs) }));
+  const tallest = isNarrow ? 46 : adds ? 56 : 110;
   const pitch = area.width / candidates.length;
   const middle = (/** @type {number} */ index) => area.x + pitch * (index + 0.5);
-  const style = (/** @type {number} */ index) => (candidates[index] === answer ? "subject" : "model");
+  const style = (/** @type {number} */ index) => (candidates[index] === answer ? "subject" : reasons[index] ? "rule" : "model");
   /** @type {(group: Data, values: number[], base: number, tallest: number, most: number) => void} */
   const columns = (group, values, base, tallest, most) => {
     mark(group, "path", { d: `M${area.x} ${base}h${area.width}`, class: "gridline" });
@@ -124,24 +132,25 @@ function guesses(svg, { stages, candidates, probs, answer, adds }, layout, { was
     const y = layout.stages[index] + STRIP;
     if (!stage.probs) return;
     if (!isNarrow) columns(lens, stage.probs, y, 30, most);
-    const text = `${fit(stage.top, isNarrow ? 56 : 120)} ${percent(stage.top_p)}`;
-    if (!isNarrow) label(lens, `likeliest: ${text}`, area.x + area.width / 2, y + 10, "axis middle");
+    const text = `“${fit(stage.top, isNarrow ? 56 : 120)}” ${percent(stage.top_p)}`;
+    if (!isNarrow) label(lens, `top guess ${text}`, area.x + area.width / 2, y + 10, "axis middle");
     else if (index) label(lens, text, band.x + band.width, y + 9, "axis end halo");
   });
 
   const group = piece(svg, "read-out");
   mark(group, "rect", { x: band.x, y: readOut, width: band.width, height: 28, rx: 8, class: "chip" });
   label(group, "read-out", band.x + band.width / 2, readOut + 14, "middle strong");
-  const arrow = isNarrow ? `M${band.x + band.width / 2} ${readOut + 30}v12m-4 -5l4 5l4 -5` : `M${band.x + band.width + 3} ${readOut + 14}h14m-5 -4l5 4l-5 4`;
+  const arrow = isNarrow ? `M${band.x + band.width / 2} ${readOut + 30}v10m-4 -5l4 5l4 -5` : `M${band.x + band.width + 3} ${readOut + 14}h14m-5 -4l5 4l-5 4`;
   mark(group, "path", { d: arrow, class: "baseline" });
-  columns(group, probs, bars, isNarrow ? 60 : 56, most);
+  columns(group, probs, bars, tallest, most);
   candidates.forEach((word, index) => {
     const own = mark(group, "g", { class: style(index), "data-bar": word, "data-value": probs[index] });
-    const emphasis = word === answer ? "strong tint" : "";
+    const emphasis = reasons[index] ? "strong tint" : "";
     label(own, fit(word, pitch - 2), middle(index), bars + 11, `middle ${emphasis}`);
     const digits = was && word === answer ? `${(100 * probs[index]).toFixed(1)}%` : percent(probs[index]);
-    label(own, digits, middle(index), bars + 27, `middle ${emphasis || "axis"}`);
-    if (was) mark(own, "path", { d: `M${middle(index) - pitch / 2 + 2} ${bars - ((isNarrow ? 60 : 56) * was[index]) / most}h${pitch - 4}`, class: "reference" });
+    label(own, digits, middle(index), bars + 26, `middle ${emphasis || "axis"}`);
+    if (reasons[index]) label(own, String(reasons[index]), middle(index), bars + 41, "middle tint");
+    if (was) mark(own, "path", { d: `M${middle(index) - pitch / 2 + 2} ${bars - (tallest * was[index]) / most}h${pitch - 4}`, class: "reference" });
   });
 }
 
@@ -175,7 +184,7 @@ function captions(svg, { layers, adds }, layout) {
 export function machine(element, anatomy, options = {}) {
   const { off = [], backward = false } = options;
   const layout = layOut(anatomy, element.clientWidth);
-  const { band, stages, readOut, columns, slot } = layout;
+  const { band, stages, readOut, columns } = layout;
   const top = d3.maxIndex(anatomy.probs);
   const description = `After “${anatomy.words.slice(-6).join(" ")}”, the model gives “${anatomy.candidates[top]}” ${percent(anatomy.probs[top])}.`;
   const svg = canvas(element, layout.height, description).classed("machine", true);
@@ -185,7 +194,7 @@ export function machine(element, anatomy, options = {}) {
   const spots = parts(svg, anatomy, layout, options);
   guesses(svg, anatomy, layout, options);
   captions(svg, anatomy, layout);
-  const left = columns.length > 1 ? columns[0].x - slot / 2 : band.x;
+  const left = columns.length > 1 ? columns[0].x - columns[0].width / 2 : band.x;
   const below = stages[0] + STRIP + 4;
   return [
     { id: "embedding", label: "The embeddings", x: left, y: 22, width: band.x + band.width - left, height: below - 24 },

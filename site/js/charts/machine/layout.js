@@ -1,47 +1,64 @@
 // Where each part of the machine goes. Tokens run across and depth runs down, at every width.
-import { widest } from "../canvas.js";
+import { textWidth } from "../canvas.js";
+import * as d3 from "../d3.js";
 
 export const STRIP = 16;
-const NARROW = 620;
+const NARROW = 560;
+const MOST_COLUMNS = 19;
 
 /**
  * @typedef {{x: number, y: number, width: number, height: number}} Box
- * @typedef {{word: string, x: number, from: number, to: number}} Column the tokens from `from` up to `to`
+ * @typedef {{word: string, x: number, width: number, from: number, to: number}} Column the tokens from `from` up to `to`
  */
 
 /**
- * The last few tokens, and one column for all those before them.
- * @param {string[]} words
+ * A column for each earlier token. Where they do not fit, the least attended are pooled, as "…".
+ * @param {Payloads.Anatomy} anatomy
  * @param {number} left
  * @param {number} right
+ * @returns {Column[]}
  */
-function earlierColumns(words, left, right) {
-  const earlier = words.slice(0, -1);
-  const needs = Math.min(Math.max(widest(earlier.slice(-6), 13) + 6, 30), 62);
-  const room = Math.max(Math.min(Math.floor((right - left) / needs), 12), 2);
-  const pooled = earlier.length > room ? earlier.length - room + 1 : 0;
-  const spans = earlier.slice(pooled).map((word, index) => ({ word, from: pooled + index, to: pooled + index + 1 }));
-  if (pooled) spans.unshift({ word: "…", from: 0, to: pooled });
-  const slot = Math.min((right - left) / Math.max(spans.length, 1), 150);
-  return { slot, columns: spans.map((span, index) => ({ ...span, x: right - slot * (spans.length - index - 0.5) })) };
+function earlierColumns({ words, layers }, left, right) {
+  const heads = layers.flatMap((layer) => layer.heads);
+  const needs = (/** @type {string} */ word) => Math.min(Math.max(textWidth(word, 13) + 7, 17), 70);
+  const places = d3.range(words.length - 1);
+  // In tenths, so that columns do not swap with every step of training.
+  const worth = (/** @type {number} */ at) =>
+    Math.floor(10 * (d3.max(heads, ({ attention }) => attention[at]) ?? 0)) + (at >= places.length - 2 ? 99 : at / places.length);
+  const kept = places.toSorted((a, b) => worth(b) - worth(a)).slice(0, MOST_COLUMNS);
+  const spansOf = () =>
+    places
+      .filter((at) => kept.includes(at) || at === 0 || kept.includes(at - 1))
+      .map((from, index, starts) => ({ word: kept.includes(from) ? words[from] : "…", from, to: starts[index + 1] ?? places.length }));
+  while (kept.length > 1 && d3.sum(spansOf(), ({ word }) => needs(word)) > right - left) kept.pop();
+  const spans = spansOf();
+  const spare = Math.min((right - left - d3.sum(spans, ({ word }) => needs(word))) / spans.length, 100);
+  let edge = right - d3.sum(spans, ({ word }) => needs(word) + spare);
+  return spans.map((span) => {
+    const width = needs(span.word) + spare;
+    edge += width;
+    return { ...span, x: edge - width / 2, width };
+  });
 }
 
 /**
  * @param {Payloads.Anatomy} anatomy
  * @param {number} width
  */
-export function layOut({ words, layers, adds }, width) {
+export function layOut(anatomy, width) {
+  const { words, layers, adds } = anatomy;
   const isNarrow = width < NARROW;
   const hasCaptions = width > 860;
-  const guesses = { x: isNarrow ? 0 : width - Math.min(width * 0.3, 290), width: isNarrow ? width : Math.min(width * 0.3, 290) };
+  const beside = Math.min(width * (adds ? 0.3 : 0.24), 290);
+  const guesses = isNarrow ? { x: 0, width } : { x: width - beside, width: beside };
   const bandWidth = isNarrow ? 64 : hasCaptions ? 128 : 96;
   const band = { x: (isNarrow ? width - 2 : guesses.x - 22) - bandWidth, width: bandWidth };
   const [left, right] = [hasCaptions ? 112 : 0, band.x - (isNarrow ? 6 : 18)];
-  const { slot, columns } = earlierColumns(words, left, right);
-  columns.push({ word: words[words.length - 1], x: band.x + band.width / 2, from: words.length - 1, to: words.length });
+  const columns = earlierColumns(anatomy, left, right);
+  columns.push({ word: words[words.length - 1], x: band.x + band.width / 2, width: band.width, from: words.length - 1, to: words.length });
 
   const spare = isNarrow && adds ? 18 : 0; // under a stage, for the guess so far
-  const [reach, sweep] = layers.length > 1 ? [58, 38] : [96, 56];
+  const [reach, sweep] = layers.length > 1 ? [70, 42] : isNarrow ? [60, 34] : [96, 56];
   const stages = [50];
   const placed = layers.map(({ heads, block }) => {
     const top = stages[stages.length - 1] + STRIP;
@@ -62,8 +79,8 @@ export function layOut({ words, layers, adds }, width) {
     return { top, chips, joined, block: box };
   });
   const readOut = stages[stages.length - 1] + STRIP + spare + 22;
-  const bars = isNarrow ? readOut + 110 : readOut + 28;
-  return { isNarrow, hasCaptions, left, right, slot, columns, band, guesses, stages, layers: placed, readOut, bars, height: bars + 42 };
+  const bars = isNarrow ? readOut + 92 : readOut + 28;
+  return { isNarrow, hasCaptions, left, right, columns, band, guesses, stages, layers: placed, readOut, bars, height: bars + 52 };
 }
 
 /** @typedef {ReturnType<typeof layOut>} Layout */
