@@ -20,6 +20,16 @@ def run(*command: str | Path) -> int:
         return 130
 
 
+def find_pip() -> list[str | Path]:
+    """An environment may have none, as uv makes them; and Debian's Python may have no ensurepip to add it."""
+    for module in (["pip", "--version"], ["ensurepip"]):
+        if not subprocess.run([PYTHON, "-m", *module], capture_output=True, check=False).returncode:
+            return [PYTHON, "-m", "pip"]
+    if not find_spec("pip"):
+        sys.exit("This Python has neither pip nor ensurepip. Install one of them, and try again.")
+    return [sys.executable, "-m", "pip", "--python", PYTHON]
+
+
 def prepare(extras: str = "") -> Path:
     """The environment's interpreter, with the project installed. Does nothing if that is done already."""
     if sys.version_info < (3, 11):  # noqa: UP036
@@ -29,14 +39,9 @@ def prepare(extras: str = "") -> Path:
     if stamp.exists() and stamp.read_text() == wanted and PYTHON.exists():
         return PYTHON
     print(f"Installing Python packages into {HOME} ...", file=sys.stderr)
-    # Debian's Python may come without ensurepip; the system's pip can fill the environment instead.
-    own_pip = find_spec("ensurepip") is not None
     if not PYTHON.exists():
-        venv.create(HOME, with_pip=own_pip, symlinks=os.name != "nt")
-    pip = [str(PYTHON), "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", str(PYTHON)]
-    if run(*pip, "install", "--quiet", "--editable", f"{ROOT}{extras}"):
-        sys.exit(
-            "The Python packages could not be installed. Check the network, and that Python has venv or pip."
-        )
+        venv.create(HOME, symlinks=os.name != "nt")
+    if run(*find_pip(), "install", "--quiet", "--editable", f"{ROOT}{extras}"):
+        sys.exit("The Python packages could not be installed; pip says why above.")
     stamp.write_text(wanted)
     return PYTHON

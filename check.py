@@ -34,6 +34,7 @@ def main(arguments: list[str]) -> int:
     python, npm = prepare("[dev]"), install_node_tools()
     if arguments == ["--lint"]:
         checks = ["ruff check", "ruff format --check", "mypy", "lint-imports"]
+        checks.append(f"{python.name} site/tools/declare_payloads.py")
         failures = [run(python.with_name(tool), *rest) for tool, *rest in map(str.split, checks)]
         return int(
             any([*failures, run(npm, "run", "--silent", "lint"), run(npm, "run", "--silent", "types")])

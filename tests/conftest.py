@@ -8,9 +8,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The whole site, built offline, two folders below the top of its host."""
+    """The whole site, two folders below the top of its host."""
     from untaught.publish.build import build_site
 
     folder = tmp_path_factory.mktemp("host") / "blog/untaught"
-    build_site(folder, offline=True)
+    build_site(folder)
     return folder

@@ -8,14 +8,17 @@ from playwright.sync_api import sync_playwright
 from tests.support.chromium import LAUNCH
 from tests.support.host import hosting
 from tests.support.panel import Panel
+from untaught import folders
 from untaught.publish.build import build_site
-from untaught.publish.places import SITE
 
 SIZE = {"width": 1200, "height": 630}
 SHOTS = {  # a link, one graphic, and how wide to draw it
     "agreement": ("#step=300", ".panel > .columns", 720),
-    "clockwork": ("#step=300", "[data-figure=circle] .plot", 520),
-    "dice": ("#step=400", "[data-figure=swap] .chart", 660),
+    "clockwork": ("#step=300", "[data-figure=machine] .overlaid", 1080),
+    "dice": ("#step=400", "[data-figure=play] .table-and-round", 520),
+    "rule": ("", "[data-figure=table] .tables >> nth=0", 900),
+    "grammar": ("#step=400", ".panel > .columns", 760),
+    "induction": ("", "[data-figure=maps] .tables", 900),
     "noisy-dice": ("#noise=0.25&step=400", "[data-figure=odds]", 420),
     "workshop": ("#step=400", ".paint", 290),
     "python": ("", ".py-editor-input >> nth=0", 680),
@@ -34,20 +37,20 @@ def take(page, name, target, width):
     page.locator(target).evaluate(FIT)
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        page.screenshot(path=SITE / f"pictures/{name}-{theme}.png")
+        page.screenshot(path=folders.place(name) / f"picture-{theme}.png")
 
 
 def main():
     with TemporaryDirectory() as folder, hosting(folder) as host, sync_playwright() as playwright:
-        build_site(Path(folder), offline=True)
+        build_site(Path(folder))
         browser = playwright.chromium.launch(**LAUNCH)
         for name, (link, target, width) in SHOTS.items():
             page = browser.new_page(viewport=SIZE)
             page.goto(f"{host.url}{name}/{link}")
-            if link:
-                Panel(page).until("done")
-            else:
+            if name == "python":
                 page.wait_for_selector("[data-cell=ready]")
+            else:
+                Panel(page).until("done" if link else "ready").settled()
             take(page, name, target, width)
             page.close()
 

@@ -26,7 +26,9 @@ class UntaughtError(ValueError):
 class UndecidedError(UntaughtError):
     """Input that can be taken more than one way. Each choice is a label, and the settings that make it."""
 
-    def __init__(self, message: str, choices: dict[str, dict[str, str]], columns: list[str] | None = None) -> None:
+    def __init__(
+        self, message: str, choices: dict[str, dict[str, str]], columns: list[str] | None = None
+    ) -> None:
         super().__init__(message)
         self.choices, self.columns = choices, columns or []
 

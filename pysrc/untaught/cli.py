@@ -20,12 +20,12 @@ from untaught.ledger import report
 from untaught.ledger.measure import reproduce
 from untaught.plotting import number
 from untaught.publish.articles import read_article
+from untaught.publish.build import build_site, chosen_articles
 from untaught.publish.places import PACKAGE, SITE
-from untaught.publish.starter import write_starter
-from untaught.training.experiment import Demo
-from untaught.publish.build import build_site
 from untaught.publish.server import serve
+from untaught.publish.starter import write_starter
 from untaught.training.demos import demo_names, find_demo
+from untaught.training.experiment import Demo
 from untaught.training.run import Run
 from untaught.training.settings import Setting
 
@@ -86,10 +86,16 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="write the site, or just some articles")
     build.add_argument("folders", type=Path, nargs="*", metavar="DIR", help="articles of your own")
     build.add_argument("--out", type=Path, default=Path("dist"), metavar="DIR", help="where (default dist)")
-    build.add_argument("--offline", action="store_true", help="no effect: no page makes a third-party request")
+    build.add_argument(
+        "--offline", action="store_true", help="no effect: no page makes a third-party request"
+    )
     build.add_argument("--only", choices=demo_names(), help="just what this demo needs")
-    build.add_argument("--single-file", action="store_true", help="each article as one HTML file, whole in itself")
-    build.add_argument("--serve", action="store_true", help="then preview on loopback, rebuilding on a change")
+    build.add_argument(
+        "--single-file", action="store_true", help="each article as one HTML file, whole in itself"
+    )
+    build.add_argument(
+        "--serve", action="store_true", help="then preview on loopback, rebuilding on a change"
+    )
     _add_setting(build, Setting("port", "Port to preview on", 8000, 0, 65535))
     build.set_defaults(act=_build)
 
@@ -150,7 +156,9 @@ def _train(options: argparse.Namespace) -> None:
     if options.save:
         run.save(options.save)
     if options.json:
-        print(json.dumps(run.metrics() | ({"kind": reading.kind, "tokens": reading.tokens} if reading else {})))
+        print(
+            json.dumps(run.metrics() | ({"kind": reading.kind, "tokens": reading.tokens} if reading else {}))
+        )
         return
     table = Table("Metric", "Value")
     for name, value in run.metrics().items():
@@ -159,7 +167,8 @@ def _train(options: argparse.Namespace) -> None:
 
 
 def _reproduce(options: argparse.Namespace) -> None:
-    ledger = reproduce(options.folders, options.seeds, options.jobs, _progress)
+    ours = [article.page.parent for article in chosen_articles([], None) if article.name in folders.names()]
+    ledger = reproduce(options.folders or ours, options.seeds, options.jobs, _progress)
     if options.json:
         print(json.dumps(ledger, indent=1, ensure_ascii=False))
     else:
@@ -171,7 +180,10 @@ def _cause(error: Exception) -> str | None:
     if blamed := folders.blame(error, guests_only=True):
         return str(error) if re.match(r"\S+, line \d+", str(error)) else blamed
     if isinstance(error, OSError):
-        return f"cannot use {error.filename or 'that'}: {error.strerror or error}. Check the path and its permissions."
+        return (
+            f"cannot use {error.filename or 'that'}: {error.strerror or error}. "
+            "Check the path and its permissions."
+        )
     return str(error) if isinstance(error, UntaughtError) else None
 
 

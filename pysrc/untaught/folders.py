@@ -2,7 +2,7 @@
 
 import re
 import sys
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -50,7 +50,8 @@ def add(folder: Path) -> str:
         _added[name] = folder
         for module in [each for each in sys.modules if f"{each}.".startswith(f"{_PACKAGE}.{name}.")]:
             del sys.modules[module]
-        invalidate_caches()
+        for listed in [each for each in sys.path_importer_cache if Path(each).is_relative_to(folder)]:
+            del sys.path_importer_cache[listed]
     return name
 
 

@@ -97,7 +97,9 @@ def heatmap(
     left, top = (12 + 7 * min(max(map(len, names)), 14) for names in (down, across))
     size = min(400 / max(len(down), len(across)), 32)
     every = math.ceil(14 / size)
-    marks = [_text(left - 6, top + size * (at + 0.5) + 4, down[at], "end") for at in range(0, len(down), every)]
+    marks = [
+        _text(left - 6, top + size * (at + 0.5) + 4, down[at], "end") for at in range(0, len(down), every)
+    ]
     for at in range(0, len(across), every):
         turn = f"translate({left + size * (at + 0.5) + 4:.1f} {top - 6})rotate(-90)"
         marks.append(f'<g transform="{turn}">{_text(0, 0, across[at], "start")}</g>')
@@ -105,7 +107,8 @@ def heatmap(
         for x, value in enumerate(row):
             depth = abs(value) / most if math.isfinite(value) else 0
             marks.append(
-                f'<rect x="{left + size * x:.1f}" y="{top + size * y:.1f}" width="{size:.1f}" height="{size:.1f}" '
+                f'<rect x="{left + size * x:.1f}" y="{top + size * y:.1f}" '
+                f'width="{size:.1f}" height="{size:.1f}" '
                 f'fill="{_COLOURS[value > 0]}" fill-opacity="{depth:.3f}"><title>{value:.4g}</title></rect>'
             )
     bottom = top + size * len(down) + 20

@@ -2,6 +2,12 @@
 // that sizes itself to its content. Elements with the same `run` share the model of the first of them.
 
 const ROOT = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+/** @type {Map<string, string>} where each article is. A post may load this script from several sites. */
+const homes = /** @type {Data} */ (globalThis).untaughtHomes ?? new Map();
+for (const name of BUILT) if (!homes.has(name)) homes.set(name, ROOT.href);
+Object.assign(globalThis, { untaughtHomes: homes });
+dispatchEvent(new Event("untaught-homes"));
+
 const NOT_SETTINGS =
   /^(demo|id|name|run|class|style|width|height|loading|title|lang|dir|role|slot|hidden|tabindex|theme|caption|aria-.*|data-.*|on.*)$/;
 const OWN_TO_A_FRAME = ["controls", "args"];
@@ -54,6 +60,7 @@ class Embed extends HTMLElement {
     if (document.readyState !== "loading" || !this.#run) queueMicrotask(() => this.#loadAll());
     else addEventListener("DOMContentLoaded", () => this.#loadAll(), { signal });
 
+    addEventListener("untaught-homes", () => this.#load(), { signal });
     addEventListener("message", (event) => this.#hear(event), { signal });
     prefersDark.addEventListener("change", () => this.#tell(), { signal });
     const nearness = new IntersectionObserver(
@@ -69,7 +76,8 @@ class Embed extends HTMLElement {
       if (records.some(({ target }) => target === this)) this.#loadAll();
       this.#tell();
     });
-    for (const watched of [this, document.documentElement, document.body]) changes.observe(watched, { attributes: true });
+    for (const watched of [this, document.documentElement, document.body])
+      changes.observe(watched, { attributes: true });
     document.addEventListener("transitionend", () => this.#tell(), { signal });
     signal.onabort = () => {
       nearness.disconnect();
@@ -114,27 +122,48 @@ class Embed extends HTMLElement {
   #load() {
     if (this.#run && document.readyState === "loading") return;
     const [leader] = this.#group;
-    const demo = (this.getAttribute("demo") ?? this.#group.find((each) => each.hasAttribute("demo"))?.getAttribute("demo"))?.trim() || BUILT[0];
-    const ofRun = this.#group.flatMap((each) => each.#settings).filter(([name]) => !OWN_TO_A_FRAME.includes(name));
-    const fields = new Map(/** @type {[string, string][]} */ ([...ofRun, ...this.#settings.filter(([name]) => OWN_TO_A_FRAME.includes(name))]));
-    if (this.localName === "untaught-figure") fields.set("figure", this.getAttribute("name")?.trim() || "panel");
+    const demo =
+      (
+        this.getAttribute("demo") ??
+        this.#group.find((each) => each.hasAttribute("demo"))?.getAttribute("demo")
+      )?.trim() || BUILT[0];
+    const ofRun = this.#group
+      .flatMap((each) => each.#settings)
+      .filter(([name]) => !OWN_TO_A_FRAME.includes(name));
+    const fields = new Map(
+      /** @type {[string, string][]} */ ([
+        ...ofRun,
+        ...this.#settings.filter(([name]) => OWN_TO_A_FRAME.includes(name)),
+      ]),
+    );
+    if (this.localName === "untaught-figure")
+      fields.set("figure", this.getAttribute("name")?.trim() || "panel");
     // A new leader, or new settings, is a new run, which the others have to find afresh.
-    if (this.#run) fields.set("run", `${this.#run} ${leader.#serial} ${new URLSearchParams([...new Map(/** @type {[string, string][]} */ (ofRun))])}`);
+    if (this.#run)
+      fields.set(
+        "run",
+        `${this.#run} ${leader.#serial} ${new URLSearchParams([...new Map(/** @type {[string, string][]} */ (ofRun))])}`,
+      );
     if (this.#run && leader === this) fields.set("lead", "1");
-    const wanted = JSON.stringify([demo, ...fields, this.getAttribute("caption")]);
+    const built = [...homes.keys()].find((name) => name.toLowerCase() === demo.toLowerCase());
+    const wanted = JSON.stringify([demo, built, ...fields, this.getAttribute("caption")]);
     if (wanted === this.#loaded) return;
     this.#loaded = wanted;
 
-    const built = BUILT.find((name) => name.toLowerCase() === demo.toLowerCase());
     const told = this.getAttribute("theme")?.toLowerCase();
     fields.set("theme", told && told !== "auto" ? told : this.#theme);
     this.#frame.remove();
     this.#frame.title = this.title || `Untaught: ${fields.get("figure") ?? "the experiment"}, ${demo}`;
-    this.#frame.src = `${ROOT}embed/${built}/index.html#${new URLSearchParams([...fields])}`;
-    this.#problem.textContent = built ? "" : `Untaught: “${demo}” is not among the demos built at ${ROOT}. They are: ${BUILT.join(", ")}.`;
+    this.#frame.src = `${homes.get(built ?? "")}embed/${built}/index.html#${new URLSearchParams([...fields])}`;
+    this.#problem.textContent = built
+      ? ""
+      : `Untaught: “${demo}” is not among the demos built. They are: ${[...homes.keys()].join(", ")}.`;
     this.#caption.textContent = this.getAttribute("caption");
     // In the page's own tree, since frames can find each other only there. The author's caption follows.
-    this.prepend(...(built ? [this.#frame] : []), ...[this.#problem, this.#caption].filter((each) => each.textContent));
+    this.prepend(
+      ...(built ? [this.#frame] : []),
+      ...[this.#problem, this.#caption].filter((each) => each.textContent),
+    );
     for (const each of [this.#problem, this.#caption]) if (!each.textContent) each.remove();
   }
 
@@ -156,7 +185,9 @@ class Demo extends Embed {
     const shadow = this.shadowRoot ?? this.attachShadow({ mode: "open", slotAssignment: "manual" });
     const slot = document.createElement("slot");
     shadow.replaceChildren(slot);
-    new MutationObserver(() => slot.assign(...this.querySelectorAll(":scope > iframe, :scope > [role=alert]"))).observe(this, { childList: true });
+    new MutationObserver(() =>
+      slot.assign(...this.querySelectorAll(":scope > iframe, :scope > [role=alert]")),
+    ).observe(this, { childList: true });
     super.connectedCallback();
   }
 }

@@ -24,7 +24,7 @@ type Engine = import("./shell/engine.js").Engine;
 /** One figure on a page, as its drawing is handed it. `P` is what its view returns. */
 type Figure<P = Data> = import("./shell/figure.js").Figure<P>;
 
-type Canvas = import("d3-selection").Selection<SVGSVGElement, unknown, null, undefined>;
+type Canvas = import("d3-selection").Selection<Data, Data, Data, Data>;
 
 /** Paths within the site, filled in by the builder. */
 declare const PYSCRIPT: { core: string; interpreter: string; archives: string[]; into: string };

@@ -10,7 +10,9 @@ const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
 pyodide.FS.mkdir("/out");
 pyodide.runPython(readFileSync(new URL("pack_runtime.py", import.meta.url), "utf8"));
 if (modules) {
-  pyodide.unpackArchive(new Uint8Array(readFileSync(wheel)), "zip", { extractDir: pyodide._api.sitePackages });
+  pyodide.unpackArchive(new Uint8Array(readFileSync(wheel)), "zip", {
+    extractDir: pyodide._api.sitePackages,
+  });
   pyodide.globals.get("pack_libraries")(pyodide.toPy(modules));
 } else {
   pyodide.FS.writeFile("/source.zip", readFileSync(join(folder, "source")));

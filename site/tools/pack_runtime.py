@@ -64,7 +64,9 @@ def pack_libraries(modules: list[str]) -> None:
         except ImportError:
             print(f"MISSING {name}")
             raise
-    write_archive("/out/numpy.zip", {name: (PACKAGES / name).read_bytes() for name in loaded_from(str(PACKAGES))})
+    write_archive(
+        "/out/numpy.zip", {name: (PACKAGES / name).read_bytes() for name in loaded_from(str(PACKAGES))}
+    )
     with zipfile.ZipFile(STDLIB) as stdlib:
         used = (name for name in loaded_from(STDLIB) if name in stdlib.namelist())
         write_archive("/out/stdlib.zip", {name: stdlib.read(name) for name in used})

@@ -16,12 +16,14 @@ for asked in json.loads(Path("/work/asked.json").read_bytes()):
     session, wish = sessions[asked["demo"]], asked["wish"]
     figure = find_figure(wish["figure"])
     if hasattr(figure, "view"):
-        answer = {"progress": 0}
+        answer = session.look({"store": wish})["store"]
         while "progress" in answer:
             answer = session.look({"store": wish})["store"]
         assert "error" not in answer, (wish, answer["error"])
         found[asked["key"]] = {"payload": answer["data"]["payload"]}
     else:
-        results = [finish(figure.work(task)) for task in figure.tasks(session.run.settings)[: asked["most_tasks"]]]
+        results = [
+            finish(figure.work(task)) for task in figure.tasks(session.run.settings)[: asked["most_tasks"]]
+        ]
         found[asked["key"]] = {"payload": figure.gather(results), "first_result": results[0]}
 Path("/work/found.json").write_text(to_json(found))

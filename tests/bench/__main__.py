@@ -12,7 +12,7 @@ PARTS = {
     "live": live.measure,
     "startup": startup.measure,
     "views": panel.views,
-    "jobs": panel.jobs,
+    "pauses": panel.pauses,
     "memory": panel.memory,
     "seeds": seeds.measure,
 }
@@ -21,7 +21,13 @@ PARTS = {
 def table(figures):
     rows = [("Measure", "Result", "Target")]
     for name, value, unit, target in figures:
-        rows.append((name, f"{value:,.{0 if value >= 100 or isinstance(value, int) else 1}f} {unit}", target))
+        rows.append(
+            (
+                name,
+                f"{value:,.{0 if value >= 100 or isinstance(value, int) else 1 + (value < 2)}f} {unit}",
+                target,
+            )
+        )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

@@ -1,11 +1,15 @@
-"""The whole dice run on the real page, with its measuring and drawing."""
+"""Whole runs and long jobs on the real pages, with their measuring and drawing."""
 
+import time
+from contextlib import contextmanager
 from statistics import median
 
 from tests.bench.stage import Figure
+from tests.support.panel import Panel
 from untaught.publish.build import build_site
 
-TURNS = 3
+TURNS, CLASS = 3, 30
+SLOW_LINE = {"offline": False, "latency": 40, "downloadThroughput": 1.5e6 / 8, "uploadThroughput": -1}
 _TIME_UNTIL_DONE = """button => new Promise(resolve => {
   const root = button.closest("[data-demo]"), start = performance.now();
   new MutationObserver(() => {
@@ -13,23 +17,73 @@ _TIME_UNTIL_DONE = """button => new Promise(resolve => {
   }).observe(root, {attributeFilter: ["data-state"]});
   button.click();
 })"""
+_ONE_CORE = "Object.defineProperty(Navigator.prototype, 'hardwareConcurrency', {value: 1})"
 
 
-def _run(stage):
-    with stage.page("site/dice/#speed=max") as page:
-        root = page.locator("[data-demo]").first
-        root.scroll_into_view_if_needed()
-        page.wait_for_selector('[data-demo][data-state="ready"]', timeout=120_000)
-        begin = root.get_by_role("button", name="Begin", exact=True).first
-        begin.scroll_into_view_if_needed()
-        seconds = begin.evaluate(_TIME_UNTIL_DONE)
-        if root.get_attribute("data-state") != "done":
-            raise SystemExit("The live dice run ended in an error.")
-        return seconds, float(root.locator('[data-metric="examples"]').first.get_attribute("data-value"))
+@contextmanager
+def _panel(stage, article):
+    with stage.page(f"site/{article}/#speed=max") as page:
+        yield Panel(page).until("ready").settled()
+
+
+def _run(stage, article, in_view):
+    with _panel(stage, article) as panel:
+        panel.figure(in_view)
+        seconds = panel.root.locator("[data-action=play]").evaluate(_TIME_UNTIL_DONE)
+        if panel.root.get_attribute("data-state") != "done":
+            raise SystemExit(f"The live {article} run ended in an error.")
+        return seconds
+
+
+def _job(panel, figure):
+    box = panel.figure(figure)
+    started = time.perf_counter()
+    box.locator("[data-part=job]").click()
+    for state in ("visible", "hidden"):
+        box.locator("[data-part=job-progress]").wait_for(state=state, timeout=300_000)
+    return time.perf_counter() - started
+
+
+def _many_runs(stage, article, figure, alone):
+    with _panel(stage, article) as panel:
+        if alone:
+            panel.page.evaluate(_ONE_CORE)
+        if figure == "overlay":
+            links = (f"{stage.url}agreement/#v=2&seed={seed}&step=300" for seed in range(CLASS))
+            panel.figure(figure).locator("textarea").first.fill("\n".join(links))
+        return _job(panel, figure)
+
+
+def _slow_start(stage):
+    with stage.page() as page:
+        page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", SLOW_LINE)
+        page.goto(f"{stage.url}site/agreement/", wait_until="commit")
+        for name, mark in {"the text": "h1", "the first figure": "#panel .chart svg"}.items():
+            page.wait_for_selector(mark)
+            yield Figure(f"At 1.5 Mbit/s: {name}", page.evaluate("performance.now()") / 1000, "s")
+        Panel(page).until("ready")
+        yield Figure("At 1.5 Mbit/s: Python", page.evaluate("performance.now()") / 1000, "s")
 
 
 def measure(stage):
-    build_site(stage.folder / "site", offline=True, only="dice")
-    seconds, rounds = map(median, zip(*(_run(stage) for _ in range(TURNS)), strict=True))
-    yield Figure("Live dice run, on the page", rounds / seconds, "rounds/s", "≥ jax-js")
-    yield Figure("Live dice run, from Begin to done", seconds, "s", "< 10")
+    build_site(stage.folder / "site")
+    runs = [("dice", "play"), ("dice", "machine"), ("grammar", "sentence"), ("induction", "examples")]
+    turns = [[_run(stage, *run) for run in runs] for _ in range(TURNS)]
+    dice, machine, grammar, induction = map(median, zip(*turns, strict=True))
+    yield Figure("Live dice run, on the page", 3200 / dice, "rounds/s", "≥ jax-js")
+    yield Figure("Live dice run, from Begin to done", dice, "s", "< 10")
+    yield Figure("The same, with the machine in view", machine / dice, "dice runs", "≤ 1.15")
+    yield Figure("Live grammar run", grammar / dice, "dice runs", "≤ 1.5")
+    yield Figure("Live induction run", induction / dice, "dice runs", "≤ 1.5")
+    with _panel(stage, "rule") as panel:
+        yield Figure("The hunt", _job(panel.train().settled(), "hunt") / dice, "dice runs", "≤ 0.5")
+    seeds, seeds_alone, overlay, overlay_alone = (
+        _many_runs(stage, *job, alone)
+        for job in (("agreement", "seeds"), ("teach", "overlay"))
+        for alone in (False, True)
+    )
+    yield Figure("Twenty agreement seeds", seeds / dice, "dice runs", "≤ 0.4")
+    yield Figure("Twenty seeds: all cores against one", seeds_alone / seeds, "×", "≥ 1.6")
+    yield Figure("Thirty links overlaid, against twenty seeds", overlay / seeds, "×", "≤ 2")
+    yield Figure("Thirty links: all cores against one", overlay_alone / overlay, "×", "≥ 1.6")
+    yield from _slow_start(stage)

@@ -1,11 +1,15 @@
-"""What a panel asks of the real worker: views, long jobs and restarts."""
+"""What a panel asks of the real worker: views, rewinding, pausing and restarts."""
 
 from contextlib import contextmanager
+from statistics import median
 
 from tests.bench.stage import Figure, call
+from untaught.training.demos import demo_names
 
-DICE_VIEWS = ("walk", "heads", "lens", "swap", "sheet", "corpus", "ablation")
-RESTARTS, SETTLING_RESTARTS = 50, 5
+# Each with its target, in training steps.
+DICE_VIEWS = {"machine": "", "play": "", "lens": "", "sheet": "", "dice/ablation": "≤ 5"}
+DICE_VIEWS |= {"table": "≈ 5", "rewrite": "≈ 5", "circuit": ""}
+RESTARTS, SETTLING_RESTARTS, LAPS = 50, 5, 5
 
 
 @contextmanager
@@ -27,34 +31,39 @@ def opened(stage, demo):
         yield ask
 
 
-def train(ask):
-    while ask("advance", {}, steps=10_000, seconds=1)["result"]["frame"]["training"]:
-        pass
+def train(ask, seconds=1):
+    """Returns how long each slice took, in milliseconds."""
+    slices = [ask("advance", {}, steps=10_000, seconds=seconds)]
+    while slices[-1]["result"]["frame"]["training"]:
+        slices.append(ask("advance", {}, steps=10_000, seconds=seconds))
+    return [each["ms"] for each in slices]
 
 
-def _job_seconds(ask, name):
-    ms, done = ask("start_job", name=name, settings={"seed": 1})["ms"], False
-    while not done:
-        answer = ask("continue_job", name=name, seconds=0.1)
-        ms, done = ms + answer["ms"], answer["result"]["result"]["done"]
-    return ms / 1000
+def look(ask, figure, **wish):
+    """A figure's payload, and the milliseconds that it took."""
+    ms, found = 0, {}
+    while "data" not in found:
+        answer = ask(views={"it": {"figure": figure, **wish}})
+        ms, found = ms + answer["ms"], answer["result"]["views"]["it"]
+    return found["data"]["payload"], ms
 
 
 def views(stage):
     with opened(stage, "dice") as ask:
+        step = median(ask("advance", steps=1, seconds=1)["ms"] for _ in range(50))
         train(ask)
-        for view in DICE_VIEWS:
-            times = sorted(ask(views={view: {}})["ms"] for _ in range(5))
-            yield Figure(f"Dice view: {view}", times[2], "ms", "≈ 100")
+        for view, target in DICE_VIEWS.items():
+            ms = median(look(ask, view)[1] for _ in range(5))
+            yield Figure(f"Dice view: {view.split('/')[-1]}", ms / step, "steps", target)
+        checkpoints = ask(views={})["result"]["frame"]["checkpoints"]
+        ms = median(look(ask, "machine", at=at)[1] for at in checkpoints)
+        yield Figure("Rewinding the machine to a checkpoint", ms / step, "steps", "≤ 2")
 
 
-def jobs(stage):
-    with opened(stage, "agreement") as ask:
-        yield Figure("Twenty agreement seeds, one worker", _job_seconds(ask, "seeds"), "s", "≈ 10")
-    with opened(stage, "dice") as ask:
-        train(ask)
-        yield Figure("The hunt", _job_seconds(ask, "hunt"), "s", "< 60")
-        yield Figure("Memory after a dice run and the hunt", ask()["memory"] / 1e6, "MB", "< 200")
+def pauses(stage):
+    for demo in demo_names():
+        with opened(stage, demo) as ask:
+            yield Figure(f"Longest wait for Pause: {demo}", max(train(ask, 0.1)), "ms")
 
 
 def memory(stage):
@@ -62,6 +71,11 @@ def memory(stage):
         sizes = []
         for seed in range(RESTARTS):
             ask("restart", settings={"seed": seed})
-            sizes.append(ask("advance", {"walk": {}, "sheet": {}}, steps=10, seconds=10)["memory"] / 1e6)
+            wishes = {name: {"figure": name} for name in ("walk", "sheet")}
+            sizes.append(ask("advance", wishes, steps=10, seconds=10)["memory"] / 1e6)
+        for _ in range(LAPS):
+            train(ask)
+        look(ask, "dice/hunt")
+        yield Figure(f"Memory after {LAPS} laps of dice and the hunt", ask()["memory"] / 1e6, "MB", "< 200")
     yield Figure(f"Memory after {SETTLING_RESTARTS} restarts", sizes[SETTLING_RESTARTS - 1], "MB", "< 200")
     yield Figure(f"Memory after {RESTARTS} restarts", sizes[-1], "MB", "no more")

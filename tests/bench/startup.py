@@ -18,7 +18,7 @@ def _gzipped_megabytes(paths):
 
 def measure(stage):
     yield Figure(
-        "Download, gzipped: Untaught", _gzipped_megabytes(stage.folder.glob("assets/*")), "MB", "≤ 8"
+        "Download, gzipped: Untaught", _gzipped_megabytes(stage.folder.glob("assets/*")), "MB", "≤ 5.5"
     )
     yield Figure("Download, gzipped: stock Pyodide", _gzipped_megabytes(stage.folder.glob("stock/*")), "MB")
     (wheel,) = stage.folder.glob("stock/*.whl")

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 
 from support.documents import ROOT
 from support.panel import Panel
-from untaught.training.demos import demo_names
+from untaught.publish.articles import our_articles
 
-PAGES = ["", "glossary/", "python/", *(f"{at}{demo}/" for demo in demo_names() for at in ("", "embed/"))]
+PAGES = [*(article.path for article in our_articles()), "embed/agreement/", "embed/dice/"]
 AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120)).slice(0, 3)}`)"""
@@ -24,10 +24,9 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main :not(su
 @pytest.mark.parametrize("path", PAGES)
 def test_every_page_passes_axe_and_fits_a_phone(new_page, host, path):
     page = new_page(width=360)
-    is_demo = path.strip("/").removeprefix("embed/") in demo_names()
-    page.goto(host.site + path + "#step=40" * is_demo)
-    if is_demo:
-        Panel(page).until("paused")
+    page.goto(host.site + path + "#step=10")
+    if page.locator("[data-demo]").count():
+        Panel(page).until("paused").settled()
     expect(page.locator('[data-cell="loading"], [aria-busy="true"]')).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate(CLASHING_LABELS) == []
@@ -40,7 +39,7 @@ def test_every_page_passes_axe_and_fits_a_phone(new_page, host, path):
 
 def test_by_keyboard_alone_with_announcements(visit):
     panel = visit("embed/agreement/#speed=fast")
-    keyboard, announcer = panel.page.keyboard, panel.part("announcer")
+    keyboard, announcer = panel.page.keyboard, panel.page.locator("[data-part=announcer]")
     announcer.evaluate("""region => {
       window.heard = [];
       new MutationObserver(() => heard.push(region.textContent)).observe(region, { childList: true });
@@ -56,22 +55,22 @@ def test_by_keyboard_alone_with_announcements(visit):
     tab_to(panel.root.get_by_role("button", name="Begin"))
     keyboard.press("Enter")
     panel.until("done")
-    click, end = panel.page.evaluate("heard")
+    click, end = filter(None, panel.page.evaluate("heard"))
     assert click.startswith("The click")
     assert end.startswith("Finished")
     expect(announcer).to_have_attribute("aria-live", "polite")
 
-    tab_to(panel.root.get_by_label("Trap rate"))
+    tab_to(panel.root.get_by_label("Trap rate", exact=True))
     keyboard.press("ArrowLeft")
     expect(panel.figure("accuracy")).to_contain_text("trap 45%")
     tab_to(panel.root.get_by_role("slider", name="Rewind"))
     keyboard.press("ArrowLeft")
-    expect(panel.part("rewound")).to_have_text("Rewound to 4,720 sentences.")
+    expect(panel.page.locator("[data-part=rewound]")).to_have_text("Rewound to 4,720 sentences.")
 
 
 def test_by_touch(visit):
     panel = visit("agreement/#speed=max", width=360, has_touch=True, is_mobile=True)
     panel.root.get_by_role("button", name="Begin").tap()
     panel.until("done").root.get_by_role("slider", name="Rewind").tap(position={"x": 5, "y": 100})
-    expect(panel.part("rewound")).to_have_text("Rewound to 0 sentences.")
+    expect(panel.page.locator("[data-part=rewound]")).to_have_text("Rewound to 0 sentences.")
     expect(panel.page.locator("html")).to_have_css("scroll-behavior", "auto")  # motion is reduced here

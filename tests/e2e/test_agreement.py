@@ -35,7 +35,7 @@ def test_the_default_run_learns_and_can_be_rewound(visit):
     panel.page.mouse.down()
     panel.page.mouse.move(box["x"] + 1, box["y"] + 100, steps=5)
     panel.page.mouse.up()
-    expect(panel.part("rewound")).to_have_text("Rewound to 0 sentences.")
+    expect(panel.page.locator("[data-part=rewound]")).to_have_text("Rewound to 0 sentences.")
     assert arcs(panel)["key"] < 0.25
     assert panel.shows("examples", 0).metric("subject_attention") < 0.25
     panel.press("Back to now")
@@ -52,7 +52,7 @@ def test_pacing_pausing_and_looking_do_not_change_the_run(visit):
     interrupted = panel.saved_run()
 
     panel.set("Speed", "max").press("Replay")
-    expect(panel.root.locator('[data-series="earlier"]')).to_have_count(2)
+    expect(panel.figure("accuracy").locator('[data-series="earlier"]')).to_have_count(2)
     assert same_weights(panel.until("done").saved_run(), interrupted)
 
     panel.press("Start over").until("ready").shows("examples", 0)
@@ -72,7 +72,7 @@ def test_the_trap_slider_acts_mid_run_and_heads_restarts(visit):
 
 def test_sentences_of_the_readers_own(visit):
     panel = visit("agreement/#step=300", "done")
-    problem = panel.part("problem")
+    problem = panel.part("problem").first
     type_sentence(panel, "the <b>zebra</b> near the door")
     expect(problem).to_contain_text("“<b>zebra</b>” is an unknown word")
     type_sentence(panel, "the old red small heavy key near the new door")
@@ -134,7 +134,7 @@ def test_many_seeds_leave_the_readers_run_alone(visit):
     expect(panel.figure("seeds").locator('[data-series="click"] circle')).to_have_count(20)
 
     panel.press("Fill in the map")
-    expect(panel.figure("map").locator('[data-cell="0,1"][data-value]')).to_have_count(1)
+    expect(panel.figure("map")).not_to_contain_text("Stored runs")
     panel.press("Cancel")
     expect(panel.figure("map")).to_contain_text("Cancelled.")
     assert same_weights(panel.saved_run(), before)

@@ -17,24 +17,32 @@ def trained_file(tmp_path_factory):
     return path
 
 
+def opened(panel, file):
+    panel.part("run-file").set_input_files(file)
+    return panel.until("done")
+
+
 @pytest.fixture
 def dice(visit, trained_file):
-    panel = visit("dice/")
-    panel.part("run-file").set_input_files(trained_file)
-    return panel.until("done")
+    return opened(visit("dice/"), trained_file)
+
+
+@pytest.fixture
+def rule(visit, trained_file):
+    return opened(visit("rule/"), trained_file)
 
 
 def test_clockwork_learns_by_position(visit):
     panel = visit("clockwork/")
     expect(panel.part("round")).to_contain_text("Pietro chiama Paolo")
-    assert panel.bars("stream", "guess")["Paolo"] < 0.5
+    assert panel.press("Step").until("paused").bars("stream", "guess")["Paolo"] < 0.5
     letters = (
         panel.figure("stream")
         .locator("[data-stage]")
         .evaluate_all("all => all.map(m => [m.cx.baseVal.value, m.cy.baseVal.value])")
     )
     assert min(math.dist(*pair) for pair in combinations(letters, 2)) >= 16
-    assert panel.train().metric("val_loss") < 0.002
+    assert panel.set("Speed", "max").press("Resume").until("done").metric("val_loss") < 0.002
     expect(panel.root.locator("[data-level]")).to_have_count(3)
 
     logits = list(panel.bars("stream", "logits").values())
@@ -47,10 +55,15 @@ def test_clockwork_learns_by_position(visit):
     assert "answers Paolo whoever is calling" in panel.verdict("swap")
 
 
-def test_the_picked_dice_run_reaches_the_floor_and_its_rankings_disagree(visit):
+def test_dice_goes_from_babble_to_the_floor_and_the_next_article_keeps_the_model(visit):
     panel = visit("dice/").shows("parameters", 100544)
-    assert "does not play the game well enough" in panel.verdict("ablation")
-    panel.press("Set it up: A picked run where they disagree").until("done").shows("rule_accuracy", 1)
+    assert panel.verdict("play").startswith("Babble")
+    stored = panel.bars("lens", "guess")
+    expect(panel.figure("lens")).to_contain_text("The default run, stored")
+    panel.train().shows("rule_accuracy", 1)
+    expect(panel.figure("lens")).not_to_contain_text("stored")
+    assert panel.bars("lens", "guess") == pytest.approx(stored, abs=1e-3)
+    assert not panel.verdict("play").startswith("Babble")
     assert panel.metric("floor") == pytest.approx(11 * np.log(9) / 48)
     assert panel.metric("val_loss") <= 0.514
     assert panel.metric("perplexity") == pytest.approx(np.exp(panel.metric("val_loss")))
@@ -58,16 +71,23 @@ def test_the_picked_dice_run_reaches_the_floor_and_its_rankings_disagree(visit):
         curve = panel.curve(figure, series)
         assert curve[-1][1] > curve[0][1]
 
-    assert "the rankings disagree" in panel.verdict("ablation")
-    looks, missed = (
-        panel.values("ablation", f'[data-column="{column}"]', "bar")
-        for column in ("attention", "caller_probability")
-    )
-    assert max(looks, key=looks.get) != max(missed, key=missed.get)
+    picked = panel.page.locator("#figure-ablation-2")
+    expect(picked).to_contain_text("the rankings disagree")
+
+    trained = panel.saved_run()
+    panel.page.locator("a[data-carries-run]").last.click()
+    expect(panel.page).to_have_title(re.compile("Point at the rule"))
+    assert same_weights(panel.until("done").saved_run(), trained)
+    assert panel.verdict("table").startswith("For 10 of the 10 callers")
+    panel.page.locator("body").press("ArrowLeft")
+    panel.root.get_by_role("slider", name="Rewind").first.press("Home")
+    expect(panel.figure("table")).to_contain_text("Your model after 0 rounds")
+    assert not panel.verdict("table").startswith("For 10")
 
 
 def test_the_formulas_and_the_corpus(visit):
-    panel = visit("dice/").press("Run the formulas")
+    panel = visit("dice/")
+    panel.figure("formulas").get_by_role("button", name="Run the formulas").click()
     expect(panel.figure("formulas")).to_contain_text("identical to the corpus, byte for byte")
     corpus = panel.figure("corpus")
     corpus.get_by_role("region").evaluate("box => box.scrollTo(0, box.scrollHeight)")
@@ -133,19 +153,36 @@ def test_a_run_that_overflows_stops_and_offers_the_last_good_weights(visit):
     assert panel.set("Speed", "max").press("Resume").until("done").metric("val_loss") < 0.01
 
 
-def test_the_hunt(dice):
-    dice.press("Start the hunt").press("Cancel")
-    expect(dice.figure("hunt")).to_contain_text("Cancelled.")
-    dice.job("hunt")
-    expect(dice.figure("hunt").locator(".verdict")).to_contain_text("In this model the rule")
-    expect(dice.figure("subsets").locator('[data-part="mean"] circle')).to_have_count(256 + 2)  # and a legend
-    assert len(dice.bars("neurons", "top")) == 8
-    assert max(map(max, dice.cells("patching"))) > 0.2
-    assert sum(dice.bars("attribution").values()) < -1
-    expect(dice.figure("subspace").locator("tbody")).not_to_contain_text("–")
+def test_a_rewrite_changes_the_game_and_can_be_undone(rule):
+    trained = rule.saved_run()
+    assert "keeps" in rule.verdict("circuit")
+    rule.figure("rewrite").get_by_role("button", name="Always call yourself").click()
+    rule.figure("rewrite")
+    rule.press("Make this edit in my model")
+    expect(rule.part("status")).to_contain_text("edited")
+    assert rule.metric("self_call_rate") > 0.3
+    assert ":rewrite:" in rule.copied("Copy link")
+    rule.press("Undo the edit").shows("self_call_rate", 0)
+    assert same_weights(rule.saved_run(), trained)
+    rule.figure("rewrite")
+    rule.press("Make this edit in my model").press("Train on for 60 steps").shows("examples", 8 * 460)
 
-    dice.press("Step")
-    expect(dice.figure("hunt")).to_contain_text("The weights have changed since.")
+
+def test_the_hunt(rule):
+    rule.job("hunt")
+    found = rule.verdict("hunt")
+    rule.press("Start the hunt").press("Cancel")
+    expect(rule.figure("hunt")).to_contain_text("Cancelled.")
+    assert rule.verdict("hunt") == found
+    expect(rule.figure("hunt")).not_to_contain_text("stored")
+    expect(rule.figure("subsets").locator('[data-part="mean"] circle')).to_have_count(256 + 2)  # and a legend
+    assert len(rule.bars("neurons", "top")) == 8
+    assert max(map(max, rule.cells("patching"))) > 0.2
+    assert sum(rule.bars("attribution").values()) < -1
+    expect(rule.figure("subspace").locator("tbody")).not_to_contain_text("–")
+
+    rule.press("Step")
+    expect(rule.figure("hunt")).to_contain_text("The weights have changed since.")
 
 
 def test_noise_past_a_tenth_turns_the_top_guess(visit):
@@ -157,6 +194,7 @@ def test_noise_past_a_tenth_turns_the_top_guess(visit):
 
     panel.press("Sweep the noise")
     sweep = panel.figure("sweep")
-    expect(sweep.locator('[data-series="self_call_rate"] circle').first).to_be_visible()
+    expect(sweep).not_to_contain_text("Stored runs")
     panel.press("Cancel")
-    expect(sweep.locator('[data-part="chart"] svg')).to_have_accessible_name(re.compile("from [01]% to"))
+    expect(sweep).to_contain_text("Cancelled.")
+    assert 0 < sweep.locator('[data-series="self_call_rate"] circle').count() < 6

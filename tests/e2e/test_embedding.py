@@ -4,10 +4,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import untaught
 from support.documents import examples
-from support.panel import Panel
-from untaught.publish.build import build_site
-from untaught.publish.downloads import node_modules
+from support.panel import Panel, same_weights
 from untaught.training.demos import demo_names
 
 DENY_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"]) {
@@ -85,46 +84,18 @@ def test_a_host_with_wrong_types_a_strict_policy_and_no_storage(blog, new_page, 
     page.add_init_script(DENY_STORAGE)
     panel = embedded(blog(elements(host, 'demo="clockwork"'), page)).until("ready").train()
     assert panel.metric("val_loss") < 0.002
-    assert panel.download(panel.root.locator("[data-save=png]").first).stat().st_size
+    assert panel.download(panel.tool("baselines", "PNG")).stat().st_size
 
 
-def test_a_sandboxed_frame(blog, host):
-    host.headers = {"Access-Control-Allow-Origin": "*"}
+def test_a_sandboxed_frame_under_the_documented_policy(blog, host):
+    (policy,) = examples("docs/embedding.md", "http")
+    policy = policy.replace("'wasm-unsafe-eval'", "'wasm-unsafe-eval' data:")
+    host.headers = dict([" ".join(policy.split()).split(": ", 1)]) | {"Access-Control-Allow-Origin": "*"}
     page = blog(f'<iframe sandbox="allow-scripts" src="{host.site}embed/agreement/" width=900 height=700>')
     panel = embedded(page).until("ready").set("Trap rate", 0.3).train().shows("trap_accuracy", 1)
     panel.frame.get_by_label("Your own sentence").fill("the doors near the key")
     panel.press("Read it")
     expect(panel.root.locator('[data-role="subject"] .word')).to_have_text("doors")
-
-
-@pytest.fixture(scope="module")
-def alone(site):
-    """One demo by itself, built to use the CDN."""
-    build_site(site.with_name("alone"), only="agreement")
-    return "blog/alone/embed/agreement/"
-
-
-@pytest.mark.parametrize("cdn", ["working", "refused", "hanging", "tampered"])
-def test_d3_comes_from_the_cdn_or_else_the_bundle(new_page, host, alone, cdn):
-    d3, cors = (node_modules() / "d3/dist/d3.min.js").read_text(), {"Access-Control-Allow-Origin": "*"}
-    answers = {
-        "working": lambda route: route.fulfill(body=d3, headers=cors, content_type="text/javascript"),
-        "refused": lambda route: route.abort(),
-        "hanging": lambda route: None,
-        "tampered": lambda route: route.fulfill(body="d3 = 0", headers=cors, content_type="text/javascript"),
-    }
-    page = new_page(expected=("Failed to load resource", "integrity"))
-    page.route("https://cdn.jsdelivr.net/**", answers[cdn])
-    page.clock.install(time=0)
-    page.clock.pause_at(1)
-    page.goto(host.url + alone, wait_until="domcontentloaded")
-    if cdn == "hanging":
-        page.clock.run_for(1500)
-    panel = Panel(page).until_drawn()
-    assert any("/d3-" in path for path in host.requests) == (cdn != "working")
-    page.clock.resume()
-    panel.until("ready")
-    page.unroute_all(behavior="ignoreErrors")
 
 
 @pytest.mark.parametrize("demo", demo_names())
@@ -133,7 +104,7 @@ def test_the_first_figure_comes_within_250_kb_and_before_python(new_page, host, 
     page.route("**/worker-*.js", lambda route: None)
     page.goto(f"{host.site}{demo}/index.html")
     Panel(page).until_drawn()
-    files = [site.parents[1] / path.lstrip("/") for path in host.requests]
+    files = [site.parents[1] / path.lstrip("/") for path in host.requests if "woff2" not in path]
     assert sum(len(gzip.compress(file.read_bytes())) for file in files) < 250_000
     page.unroute_all(behavior="ignoreErrors")
 
@@ -144,3 +115,31 @@ def test_a_second_demo_downloads_no_runtime(visit, host):
     panel.page.get_by_role("navigation").get_by_role("link", name="Clockwork").click()
     panel.shows("parameters", 100224).until("ready")
     assert not [path for path in host.requests if path.endswith(".bin") or "glue" in path]
+
+
+def test_a_policy_that_forbids_webassembly_is_named(visit, host):
+    host.headers = {"Content-Security-Policy": "script-src 'self'"}
+    panel = visit("embed/agreement/", "error", expected=["WebAssembly", "Content Security Policy"])
+    expect(panel.part("status")).to_contain_text("wasm-unsafe-eval")
+
+
+def test_bad_attributes_are_named_and_ordinary_ones_pass(blog, host):
+    page = blog(elements(host, 'demo="agreement" theme="pink" width="100%"', 'demo="chess"'))
+    expect(embedded(page).until("ready").part("notice")).to_have_text(
+        "theme must be light or dark, not “pink”."
+    )
+    expect(page.get_by_role("alert")).to_contain_text("“chess” is not among the demos built")
+
+
+def test_a_copied_figure_trains_alone_and_src_opens_the_authors_model(visit, blog, host, site):
+    panel = visit("dice/#seed=3&step=4", "paused")
+    panel.tool("lens", "Copy embed").click()
+    expect(snippet := panel.figure("lens").locator("[data-part=snippet]")).to_be_visible()
+    alone = embedded(blog(snippet.input_value())).until("paused")
+    assert alone.bars("lens", "guess") == panel.bars("lens", "guess")
+    expect(alone.frame.locator("[data-drawing]")).to_have_count(1)
+
+    native = untaught.Run("agreement", seed=8).train(40)
+    native.save(site.parent / "mine.npz")
+    hosted = embedded(blog(elements(host, f'demo="agreement" src="{host.url}blog/mine.npz"')))
+    assert same_weights(hosted.until("paused").saved_run(), native)

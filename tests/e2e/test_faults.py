@@ -7,7 +7,7 @@ from support.panel import Panel, same_weights
 MASH = """async () => {
   let state = 12345;
   const pick = (count) => (state = (state * 48271) % 2147483647) % count;
-  const buttons = document.querySelectorAll(".transport button, [data-part=new-sentence]");
+  const buttons = document.querySelectorAll(".transport button, [data-part=another]");
   const sliders = document.querySelectorAll(".panel input[type=range]");
   for (let move = 0; move < 300; move++) {
     if (pick(2)) buttons[pick(buttons.length)].click();
@@ -47,7 +47,7 @@ def test_a_failed_download_can_be_retried(visit, host, name, answer):
     panel = visit("agreement/#seed=4", "error", expected=["Failed to load resource"])
     expect(panel.part("status")).to_contain_text("Python could not be downloaded")
     panel.press("Read it")
-    expect(panel.part("problem")).to_contain_text("Python is not running")
+    expect(panel.part("problem").first).to_contain_text("Python is not running")
     host.intercept = None
     panel.press("Retry").until("ready").shows("seed", 4)
 
@@ -90,12 +90,12 @@ def test_a_link_still_replays_if_something_is_pressed_while_python_loads(new_pag
     page.route("**/interpreter-*.bin", held.append)
     page.goto(f"{host.site}agreement/#Step=40")
     panel = Panel(page).until_drawn().press("Read it")
-    page.get_by_role("link", name="Go to the experiment").click()
+    page.locator('a[href="#panel"]').first.dispatch_event("click")
     while not held:
         page.wait_for_timeout(20)
     held[0].continue_()
     panel.until("paused").shows("examples", 640)
-    assert page.url.endswith("#Step=40")
+    assert page.url.endswith("step=40")
 
 
 def test_no_webassembly(new_page, host):
@@ -105,7 +105,7 @@ def test_no_webassembly(new_page, host):
     panel = Panel(page).until("error").until_drawn()
     expect(panel.part("status")).to_contain_text("Training needs WebAssembly")
     expect(page.get_by_role("button", name="Retry")).to_be_hidden()
-    expect(page.get_by_role("heading", name="The hunt")).to_be_visible()
+    expect(page.get_by_role("heading", name="Looking is not needing")).to_be_visible()
 
 
 def test_a_page_opened_as_a_file(visit, site):

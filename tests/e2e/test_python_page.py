@@ -1,9 +1,11 @@
+import json
 import re
 
 from playwright.sync_api import expect
 
+import untaught
 from support.documents import examples
-from support.panel import PATIENCE_MS
+from support.panel import PATIENCE_MS, Panel
 
 
 def open_cells(new_page, host):
@@ -28,12 +30,12 @@ def run(cell, code=None, ends="done"):
 
 
 def test_every_cell_runs(new_page, host):
-    train, cache, hook, world, plot = map(run, open_cells(new_page, host))
+    train, cache, hook, table, world, plot = map(run, open_cells(new_page, host))
     expect(train).to_contain_text(re.compile(r"loss 0\.5[01]\d\d, floor 0\.5035"))
     expect(cache).to_contain_text("L1H3 gives")
     expect(hook).to_contain_text("without L1H3: p(4) =")
     expect(world).to_contain_text("floor 0.1444")
-    for output in (train, world, plot):
+    for output in (train, table, world, plot):
         assert output.get_by_role("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
 
 
@@ -59,3 +61,21 @@ def test_the_documented_lines_work_in_a_bloggers_own_page(new_page, host, site):
     page = new_page()
     page.goto(f"{host.url}blog/post.html")
     expect(page.get_by_text("Trap accuracy: 100%")).to_be_visible(timeout=PATIENCE_MS)
+
+
+def test_floods_and_missing_things_are_explained_and_cells_are_kept(new_page, host):
+    cell = open_cells(new_page, host)[0]
+    assert run(cell, "for n in range(20000): print(n)").bounding_box()["height"] < 2000
+    expect(run(cell, "input()", ends="failed")).not_to_contain_text("Errno")
+    expect(run(cell, "import matplotlib", ends="failed")).to_contain_text("untaught.plot")
+    cell.page.reload()
+    expect(cell.get_by_role("textbox")).to_have_text("import matplotlib")
+
+    tools = cell.page.locator("[data-tools]")
+    content = untaught.Run("agreement").train(7).to_bytes()
+    tools.locator("[data-part=file]").set_input_files({"name": "a.npz", "mimeType": "", "buffer": content})
+    expect(tools).to_contain_text("agreement", timeout=PATIENCE_MS)
+    expect(run(cell, "run.step")).to_have_text("7")
+    notebook = json.loads(Panel(cell.page).download("Download as a notebook").read_bytes())
+    install, first, *_ = (each["source"] for each in notebook["cells"] if each["cell_type"] == "code")
+    assert (install.startswith(f"%pip install {host.site}"), first) == (True, "run.step")

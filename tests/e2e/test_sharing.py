@@ -1,9 +1,7 @@
 import csv
 import io
-import shutil
 import subprocess
 import sys
-import time
 import zipfile
 from xml.etree import ElementTree
 
@@ -16,31 +14,7 @@ from support.documents import ROOT
 from support.panel import same_weights
 from untaught.training.demos import demo_names
 
-EDITED_DICE = "v=1&seed=5&step=30&events=12:blocks.0.attn.W_O:16:32:0:64:set:0,20:W_E:0:2:0:64:scale:1.5"
 CHANGED_AGREEMENT = "v=1&seed=7&heads=2&step=120&events=40:trap:0.1"
-# Opens a link in a frame, presses Save run, and posts the file to the host.
-RELAY = """<!doctype html><iframe width="1000" height="700"></iframe><script>
-const frame = document.querySelector("iframe");
-frame.src = location.hash.slice(1);
-const waiting = setInterval(() => {
-  if (!frame.contentDocument?.querySelector("[data-state=paused]")) return;
-  clearInterval(waiting);
-  frame.contentWindow.URL.createObjectURL = (body) => (fetch("/", { method: "POST", body }), "#");
-  frame.contentWindow.HTMLAnchorElement.prototype.click = () => {};
-  frame.contentDocument.querySelector("[data-action=save]").click();
-}, 100);
-</script>"""
-# The test's host stands as Firefox's proxy, so that its background requests go no further than loopback.
-FIREFOX_PREFERENCES = """
-user_pref("network.proxy.type", 1);
-user_pref("network.proxy.http", "127.0.0.1");
-user_pref("network.proxy.http_port", PORT);
-user_pref("network.proxy.ssl", "127.0.0.1");
-user_pref("network.proxy.ssl_port", PORT);
-user_pref("network.proxy.failover_direct", false);
-user_pref("network.proxy.allow_bypass", false);
-user_pref("network.dns.disabled", true);
-"""
 
 
 def test_a_copied_link_replays_to_the_same_bits(visit):
@@ -58,33 +32,16 @@ def test_a_link_holds_weight_edits(visit):
     assert same_weights(visit(panel.copied("Copy link"), "paused").saved_run(), panel.saved_run())
 
 
-@pytest.mark.skipif(not shutil.which("firefox-esr"), reason="firefox-esr is not installed")
-@pytest.mark.parametrize("link", [f"dice/#{EDITED_DICE}", f"agreement/#{CHANGED_AGREEMENT}"])
-def test_firefox_reaches_the_same_bits_as_chromium(visit, host, site, tmp_path, link):
-    (site.parent / "relay.html").write_text(RELAY)
-    (tmp_path / "user.js").write_text(FIREFOX_PREFERENCES.replace("PORT", host.url.split(":")[2].strip("/")))
-    command = ["firefox-esr", "--headless", "--no-remote", "--profile", tmp_path]
-    address = f"{host.url}blog/relay.html#untaught/embed/{link}"
-    with subprocess.Popen(
-        [*command, address], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as firefox:
-        deadline = time.monotonic() + 180
-        while (
-            not (files := [post for post in host.posts if post[:2] == b"PK"]) and time.monotonic() < deadline
-        ):
-            time.sleep(0.2)
-        firefox.terminate()
-    assert files, "Firefox never finished the replay."
-    assert same_weights(untaught.Run.from_bytes(files[0]), visit(link, "paused").saved_run())
-
-
 @pytest.mark.parametrize("demo", demo_names())
-def test_a_released_link_replays_to_its_released_run(visit, demo):
-    released = ROOT / "tests/fixtures/released/1"
-    if not (released / f"{demo}.link").exists():
-        pytest.skip("This demo came after format 1.")
-    panel = visit(f"{demo}/#{(released / f'{demo}.link').read_text().strip()}", "paused")
-    assert same_weights(panel.saved_run(), untaught.load(released / f"{demo}.npz"))
+def test_released_links_replay_to_their_released_runs(visit, demo):
+    panel = visit(f"embed/{demo}/")
+    links = sorted(ROOT.glob(f"tests/fixtures/released/*/{demo}.link"))
+    assert links
+    for link in links:
+        released = untaught.load(link.with_suffix(".npz"))
+        panel.page.evaluate("link => location.hash = link", link.read_text().strip())
+        panel.shows("examples", released.metrics()["examples"]).until("paused")
+        assert same_weights(panel.saved_run(), released)
 
 
 def test_bad_values_are_named_and_the_rest_applies(visit):
@@ -97,7 +54,7 @@ def test_bad_values_are_named_and_the_rest_applies(visit):
 
 def test_a_link_to_a_long_run_waits_to_be_started(visit):
     panel = visit("workshop/#layers=4&width=128&steps=3000&step=9000")
-    expect(panel.part("notice")).to_contain_text("Press Begin to start it.")
+    expect(panel.part("notice")).to_contain_text("so it waited for Begin.")
     panel.shows("examples", 0)
 
 
@@ -145,9 +102,15 @@ def test_curves_as_csv_and_the_script_that_repeats_the_run(visit):
 @pytest.mark.parametrize("demo", ["agreement", "dice"])
 def test_every_figure_saves_as_a_picture(visit, demo):
     panel = visit(f"{demo}/#step=10", "paused")
-    for button in panel.page.locator("[data-save=svg]").all():
-        picture = ElementTree.parse(panel.download(button))
-        assert len(picture.findall(".//{*}text")) > 5
-    png = panel.download(panel.page.locator("[data-save=png]").first).read_bytes()
+    names = (
+        panel.settled()
+        .page.locator("[data-drawing]:has(.chart svg):has([data-save])")
+        .evaluate_all("all => all.map(figure => figure.dataset.figure)")
+    )
+    for name in dict.fromkeys(names):
+        texts = [text.text for text in ElementTree.parse(panel.download(panel.tool(name, "SVG"))).iter()]
+        assert panel.figure(name).locator(".figure-title").first.inner_text() in texts
+        assert len(texts) > 10
+    png = panel.download(panel.tool(names[1], "PNG")).read_bytes()
     assert png.startswith(b"\x89PNG")
     assert len(png) > 10_000

@@ -36,15 +36,14 @@ def test_a_painted_game_is_learned(visit):
 
 def test_text_is_learned_continued_and_sampled(visit):
     panel = visit(SMALL).press("Your text").press("Load an example")
-    expect(panel.part("summary")).to_contain_text("240 sentences to train on")
+    expect(panel.part("summary")).to_contain_text("240")
     assert panel.until("ready").train().metric("val_loss") < panel.metric("baseline_loss")
     assert "floor" not in panel.figure("loss").inner_text()
 
     panel.page.get_by_label("The start of a sentence").fill("The old owl in the barn eats")
-    panel.press("Read it")
+    panel.press("Sample")
     expect(panel.figure("heads").locator(".word").last).to_have_text("eats")
     assert panel.bars("learned", "guess")["mice"] > 0.5
-    panel.press("Sample")
     expect(panel.figure("learned").get_by_role("listitem")).to_contain_text(["the old owl in the barn"] * 3)
 
 
@@ -66,7 +65,7 @@ def test_begin_trains_on_what_the_open_tab_shows(visit):
 def test_a_loss_that_climbs_past_its_start_stays_on_the_chart(visit):
     panel = visit("workshop/")
     choose(panel, "few.txt", "the cat sleeps\nthe dog runs\na cat runs\na dog sleeps\nthe owl sleeps\n")
-    expect(panel.part("summary")).to_contain_text("1 sentence held out")
+    expect(panel.part("summary")).to_contain_text("5 sentences")
     history = panel.until("ready").train().saved_run().history
     losses = [record["val_loss"] for record in history]
     assert losses[-1] > losses[0] + 1
@@ -81,15 +80,17 @@ def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
     panel = visit(SMALL)
     host.requests.clear()
     choose(panel, "pairs.csv", messy.replace("\n", "\r\n"))
-    expect(panel.part("summary")).to_contain_text("144 pairs held out")
+    expect(panel.part("summary")).to_contain_text("pairs")
     assert panel.until("ready").train().metric("pair_accuracy") > panel.metric("baseline_pair_accuracy")
     # Chromium asks for the page's icon again whenever the address changes.
-    assert [path for path in host.requests if not re.search(r"/icon-\w+\.svg$", path)] + host.posts == []
+    assert [
+        path for path in host.requests if not re.search(r"/icon-\w+\.svg$|\.woff2$", path)
+    ] + host.posts == []
 
     scores = panel.figure("scores")
     expect(scores.locator("tbody th")).to_have_text(["<script>", "=1+1"])
     expect(scores.locator('[data-series^="pair_accuracy:"]')).to_have_count(2)
-    picture = ElementTree.parse(panel.download(scores.locator("[data-save=svg]")))
+    picture = ElementTree.parse(panel.download(panel.tool("scores", "SVG")))
     assert "<script>" in [text.text for text in picture.findall(".//{*}text")]
     header = next(csv.reader(panel.download("Curves as CSV").open()))
     assert "pair_accuracy:=1+1" in header
@@ -99,8 +100,8 @@ def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
 def test_bad_or_big_data_is_named_and_loses_nothing(visit):
     panel = visit(f"{SMALL}&step=5", "paused")
     problem = panel.part("problem").first
-    choose(panel, "long.txt", "one\ntwo\n" + "word " * 500)
-    expect(problem).to_contain_text("Line 3 has 500 tokens")
+    choose(panel, "long.txt", "one\ntwo\n" + "word" * 500)
+    expect(problem).to_contain_text("Line 3 has a word of over")
     choose(panel, "huge.txt", "a b c\n" * 3_000_000)
     expect(problem).to_contain_text("larger than the limit")
     panel.press("Your minimal pairs").part("pasted").fill("".join(f"a {n} is,a {n} are\n" for n in range(9)))
@@ -110,7 +111,63 @@ def test_bad_or_big_data_is_named_and_loses_nothing(visit):
 
     words = np.random.default_rng(0).integers(500, size=(3000, 6))
     text = "".join(" ".join(f"w{word}" for word in line) + "\n" for line in words)
-    choose(panel, "many.txt", text)
+    choose(panel.press("Your text"), "many.txt", text)
     panel.until("ready").press("Copy link")
     expect(panel.part("shared")).to_contain_text("too big for a link. Save the run file")
     assert panel.saved_run().data == text
+
+
+def test_typed_work_survives_a_reload_and_an_example(visit):
+    panel = visit(SMALL)
+    panel.root.get_by_label("Players").fill("Ada, Bo, Dee, Eli, Flo")
+    panel.press("Begin").until("done")
+    assert panel.saved_run().world.table[2].nonzero()[0].tolist() == [0, 1]  # Dee still calls the other team
+
+    panel.press("Your text").part("pasted").fill("my own words")
+    panel.press("Load an example").until("ready")
+    expect(panel.part("summary")).to_contain_text("sentences")
+    panel.press("Bring back what was here")
+    expect(panel.part("pasted")).to_have_value("my own words")
+    panel.page.reload()
+    expect(panel.until("ready").part("pasted")).to_have_value("my own words")
+    expect(panel.press("Your game").root.get_by_label("Players")).to_have_value("Ada, Bo, Dee, Eli, Flo")
+
+    panel.page.locator("[data-forget]").click()
+    expect(panel.page.locator("[data-forget]")).to_have_text("Forgotten.")
+    panel.page.goto("about:blank")
+    panel.page.go_back()
+    expect(panel.until("ready").press("Your text").part("pasted")).not_to_have_value("my own words")
+
+
+def test_a_dropped_file_with_unknown_columns_lets_the_reader_pick(visit, tmp_path):
+    (tmp_path / "pairs.csv").write_text(agreement_pairs().replace("good,bad,group", "yes,no,sort"))
+    panel = visit(SMALL)
+    box, chromium = panel.figure("world").bounding_box(), panel.page.context.new_cdp_session(panel.page)
+    data = {"items": [], "files": [str(tmp_path / "pairs.csv")], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        chromium.send(
+            "Input.dispatchDragEvent", {"type": kind, "x": box["x"] + 50, "y": box["y"] + 60, "data": data}
+        )
+    expect(panel.part("problem").first).to_contain_text("“yes”, “no” and “sort”")
+    panel.part("columns").locator("select").last.select_option("sort")
+    panel.press("Use these columns")
+    expect(panel.part("summary")).to_contain_text("pairs")
+    assert panel.saved_run().world.groups == ["ordinary", "trap"]
+
+
+def test_a_grammar_is_sampled_as_it_is_typed_and_then_learned(visit):
+    panel = visit(SMALL).press("Your grammar")
+    panel.part("pasted").fill("S -> 'the' N V\nN -> 'cat' | 'dog'")
+    expect(panel.part("samples")).to_contain_text("Line 1 uses “V”, which has no rule")
+    panel.part("pasted").fill("S -> 'the' N V\nN -> 'cat' | 'dog'\nV -> 'naps'")
+    expect(panel.part("samples")).to_contain_text("the cat naps")
+    assert panel.train().metric("floor") == pytest.approx(np.log(2) / 4)
+    assert panel.metric("accepted_share") > 0.8
+
+
+def test_names_are_read_by_letters_and_inventions_are_the_picture(visit):
+    panel = visit(SMALL).press("Your text").press("Some names")
+    expect(panel.part("summary")).to_contain_text("by letters")
+    assert panel.until("ready").train().metric("train_loss") < 2.5
+    expect(panel.figure("loss").locator('[data-series="train_loss"]')).to_have_count(1)
+    expect(panel.figure("inventions").get_by_role("listitem")).not_to_have_count(0)

@@ -12,6 +12,8 @@ from untaught.cli import main
 from untaught.publish import build, downloads, tools
 from untaught.training.demos import demo_names
 
+COMMAND = [sys.executable, "-m", "untaught"]
+
 
 def files_in(folder):
     return {
@@ -31,20 +33,23 @@ def refusal(capsys, out):
 
 
 def test_every_page_has_a_preview_and_only_links_that_resolve(site):
-    expected = {"", "python", "glossary", *demo_names(), *(f"embed/{demo}" for demo in demo_names())}
+    embedded = ["rule", *demo_names()]
+    expected = {"", "python", "glossary", "teach", *embedded, *(f"embed/{name}" for name in embedded)}
     assert {page.parent for page in site.rglob("index.html")} == {site / name for name in expected}
     for page in site.rglob("index.html"):
         html = page.read_text()
         assert re.search(r'<title>.+</title>\s*<meta name="description" content=".{20,}"', html)
         (picture,) = re.findall(r'og:image" content="([^"]+)"', html)
         for link in [picture, *re.findall(r'<\w+ [^>]*?\b(?:href|src|srcset)="([^"]+)"', html)]:
+            if link.startswith("https://"):  # a paper
+                continue
             path, _, anchor = link.partition("#")
             target = page.parent / path
             target = target / "index.html" if target.is_dir() else target
             assert not path.startswith("/"), link
             assert target.is_file(), link
-            assert not anchor or f'id="{anchor}"' in target.read_text(), link
-        assert "cdn.jsdelivr" not in html
+            assert not anchor or "=" in anchor or f'id="{anchor}"' in target.read_text(), link
+        assert not re.search(r'(src|<link[^>]*href)="https?:', html)
 
 
 def test_asset_names_come_from_their_content(site):
@@ -57,7 +62,9 @@ def test_only_keeps_one_demo_and_what_the_builder_did_not_write(site, tmp_path, 
     out = shutil.copytree(site, tmp_path / "site")
     (out / "dice/notes.txt").write_text("mine")
     monkeypatch.setattr(downloads, "call", lambda *_: pytest.fail("A second build went to the network."))
-    build.build_site(out, only="agreement")
+    for _ in range(2):  # the last build's assets stay for one more, for posts that are still open
+        assert list((out / "assets").glob("clockwork*"))
+        build.build_site(out, only="agreement")
     left = files_in(out)
     assert left["dice/notes.txt"] == b"mine"
     pages = {name.removesuffix("index.html") for name in left if name.endswith(".html")}
@@ -96,16 +103,45 @@ def test_a_wheel_with_the_wrong_hash_is_discarded(tmp_path, empty_cache, monkeyp
     assert not list((tmp_path / "cache").iterdir())
 
 
-def test_serve_previews_an_offline_site_on_loopback(tmp_path):
-    command = [sys.executable, "-m", "untaught", "build", "--only", "clockwork", "--serve", "--port", "0"]
+def test_serve_previews_a_page_alone_on_loopback_and_rebuilds_it(tmp_path):
+    (tmp_path / "mine").mkdir()
+    page = tmp_path / "mine/page.md"
+    page.write_text('+++\ndemo = "agreement"\n+++\nAt first.\n\n{{ panel() }}\n\n{{ figure("growth") }}\n')
+    command = [*COMMAND, "build", "mine", "--serve", "--port", "0"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(line.split()[1] for line in server.stdout if line.startswith("Open "))
             assert address.startswith("http://127.0.0.1:")
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            assert b'"cdn":null' in direct.open(f"{address}clockwork/").read()
+            assert b"At first." in direct.open(address).read()
+            page.write_text(page.read_text().replace("At first", "And then"))
+            next(line for line in server.stdout if "Wrote" in line or "Rebuilt" in line)
+            assert b"And then." in direct.open(address).read()
         finally:
             server.terminate()
+
+
+WORLD = "import untaught\n\ndef sample(rng):\n    return {}\n\nDEMO = untaught.demo(untaught.World(sample))\n"
+MISTAKES = {
+    "raises": ("demo.py", WORLD.format("1 / 0"), r"demo.py, line 4: ZeroDivisionError"),
+    "no_list": ("demo.py", WORLD.format("7"), r"demo.py, line 3: sample must give a list"),
+    "syntax": ("demo.py", WORLD.format("["), r"demo.py, line 4"),
+    "scipy": ("demo.py", "import scipy\n" + WORLD.format("[1]"), r"demo.py, line 1.*scipy"),
+    "no_figure": ("page.md", '+++\n+++\n\n{{ panel() }}\n{{ figure("lense") }}', r"page.md, line 5.*“lense”"),
+    "header": ("page.md", '+++\ntitel = "A"\n+++\n', r"page.md, line 2.*“titel”"),
+}
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_an_authors_mistake_gets_its_file_and_line(tmp_path, name):
+    file, text, message = MISTAKES[name]
+    assert main(["new", str(tmp_path / name)]) == 0
+    (tmp_path / name / file).write_text(text)
+    done = subprocess.run(
+        [*COMMAND, "build", name], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert re.search(message, done.stderr)
 
 
 def test_lock_files_name_no_registry():

@@ -4,10 +4,9 @@ import shlex
 
 import untaught
 from support.documents import ROOT, examples
-from untaught import probes
+from untaught import folders, probes
 from untaught.cli import main
 from untaught.ledger import report
-from untaught.ledger.claims import CLAIMS
 from untaught.training.demos import demo_names, find_demo
 
 
@@ -25,15 +24,17 @@ def test_the_command_line_examples_run(tmp_path, monkeypatch):
 def test_every_public_name_and_setting_is_documented():
     for name in (*untaught.__all__, *probes.__all__):
         assert re.search(rf"[`.]{name}[(`]", read("docs/python.md")), name
-    for demo in map(find_demo, demo_names()):
+    for demo in map(find_demo, filter(folders.is_ours, demo_names())):
         for setting in demo.own_settings:
             assert f"| {demo.name} | `{setting.name}` |" in read("docs/command-line.md")
 
 
 def test_the_results_page_is_made_from_the_stored_ledger_of_these_claims():
     ledger = json.loads(read("site/results.json"))
-    assert read("docs/results.md") == report.markdown(ledger)
-    claims = {claim.key: claim.text for section in CLAIMS.values() for claim in section}
+    assert read("docs/results.md").endswith(report.markdown(ledger))
+    ours = [name for name in folders.names() if folders.is_ours(name) and folders.has(name, "claims")]
+    sections = [section for name in ours for section in folders.load(name, "claims").CLAIMS.values()]
+    claims = {claim.key: claim.text for section in sections for claim in section}
     assert {key: entry["claim"] for key, entry in ledger.items()} == claims
     assert min(entry["runs"] for entry in ledger.values()) >= 10
 
@@ -45,3 +46,21 @@ def test_links_between_documents_resolve():
             assert target.exists(), (document, path)
             if anchor:
                 assert f"# {anchor.replace('-', ' ')}\n" in read(target).lower(), (document, anchor)
+
+
+def test_the_readmes_figures_are_those_of_the_ledger_and_the_benchmark():
+    readme, quotes = read("README.md"), report.Quotes(json.loads(read("site/results.json")))
+    for key in ("learns", "muon_rule_accuracy", "rule_muon_diagonal", "rule_muon_moved", "grammar_learns"):
+        assert quotes.count(key) in readme, key
+    assert quotes.median("muon_val_loss") in readme
+    for rival in ("jax-js", "NumPy under Pyodide"):
+        (ratio,) = re.findall(
+            rf"Training step: speed against {rival} \| ([\d.]+)", read("docs/performance.md")
+        )
+        assert ratio in readme
+
+
+def test_the_documented_world_trains():
+    names = {}
+    exec(examples("docs/adding-a-demo.md", "python")[0], names)
+    assert untaught.train(names["DEMO"]).metrics()["mirror_accuracy"] > 0.95

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import sysconfig
 import venv
 
@@ -20,12 +19,12 @@ def call(*command, cwd):
     return done.stdout
 
 
-def wheel(project):
-    call(sys.executable, "-m", "pip", "wheel", *ALONE, ".", cwd=project)
-    return next(project.glob("*.whl"))
+def sites_wheel(site, _):
+    return next(site.glob("assets/*/untaught-*.whl"))
 
 
-def git_url(project):
+def git_url(_, folder):
+    project = copy_project(folder)
     call("git", "init", cwd=project)
     call("git", "add", ".", cwd=project)
     call(
@@ -34,17 +33,21 @@ def git_url(project):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [wheel, git_url])
-def test_an_installed_copy_builds_trains_and_runs_the_documented_api(tmp_path, package):
+@pytest.mark.parametrize("package", [sites_wheel, git_url])
+def test_an_installed_copy_builds_trains_and_runs_the_documented_api(site, tmp_path, package):
     home = tmp_path / "home"
     venv.create(home, symlinks=True)
     (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     python, untaught = home / "bin/python", home / "bin/untaught"
-    source = package(copy_project(tmp_path / "project"))
+    source = package(site, tmp_path / "project")
     call(python, "-m", "pip", "install", "--ignore-installed", *ALONE, source, cwd=home)
     assert call(python, "-c", "import untaught; print(untaught.__file__)", cwd=home).startswith(str(home))
 
-    call(untaught, "build", "--offline", cwd=home)
-    assert (home / "dist/embed/dice/index.html").is_file()
+    call(untaught, "new", "mine", cwd=home)
+    call(untaught, "build", "mine", cwd=home)
+    call(untaught, "build", "--offline", "--only", "dice", "--out", "ours", cwd=home)
+    assert (home / "dist/embed/mine/index.html").is_file()
+    assert (home / "ours/embed/rule/index.html").is_file()
+    assert json.loads(call(untaught, "train", "mine", "--json", cwd=home))["mirror_accuracy"] > 0.95
     assert json.loads(call(untaught, "train", "agreement", "--json", cwd=home))["trap_accuracy"] == 1
     assert "caller_logit" in call(python, "-c", "\n".join(examples("docs/python.md", "python")), cwd=home)

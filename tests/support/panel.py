@@ -54,11 +54,12 @@ class Panel:
         return self
 
     def part(self, name):
-        return self.root.locator(f'[data-part="{name}"]')
+        return self.root.locator(f'[data-part="{name}"]:not(.copied *)')
 
     def figure(self, name):
         """Scrolled into view, and up to date."""
-        figure = self.frame.locator(f'[data-figure="{name}"]')
+        figure = self.frame.locator(f'[data-figure="{name}"]').first
+        figure.evaluate("figure => figure.closest('details')?.setAttribute('open', '')")
         figure.scroll_into_view_if_needed()
         figure.evaluate("() => new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))")
         if self.root.get_attribute("data-state") != "loading":
@@ -66,8 +67,20 @@ class Panel:
         expect(figure).not_to_have_attribute("aria-busy", "true")
         return figure
 
+    def settled(self):
+        """With every figure on the page up to date, and none failed."""
+        expect(self.frame.locator('[aria-busy="true"]')).to_have_count(0)
+        assert self.frame.locator(".failure:not(:empty)").all_inner_texts() == []
+        return self
+
+    def tool(self, figure, label):
+        """One of the buttons that a figure keeps out of the way until it is pointed at."""
+        head = self.figure(figure).locator(".figure-head").first
+        head.hover()
+        return head.get_by_text(label, exact=True)
+
     def verdict(self, figure):
-        return self.figure(figure).locator('[data-part="verdict"]').inner_text()
+        return self.figure(figure).locator('[data-part="verdict"]').first.inner_text()
 
     def values(self, figure, selector, key):
         """The numbers that a figure's marks carry, by the mark's `data-<key>`."""

@@ -46,7 +46,10 @@ def test_json_is_one_flat_object_and_save_writes_the_run(tmp_path, trained_agree
 def test_flags_and_a_file_reach_the_run(pairs_file, capsys):
     assert main([*TINY_WORKSHOP, "--seed", "5", "--file", str(pairs_file), "--json"]) == 0
     metrics = json.loads(capsys.readouterr().out)
-    assert metrics == untaught.train("workshop", data=pairs_file, seed=5, **TINY).metrics() | {"kind": "pairs", "tokens": "words"}
+    assert metrics == untaught.train("workshop", data=pairs_file, seed=5, **TINY).metrics() | {
+        "kind": "pairs",
+        "tokens": "words",
+    }
     assert {"val_loss", "pair_accuracy", "baseline_pair_accuracy", "pair_accuracy:ряд"} <= metrics.keys()
 
 

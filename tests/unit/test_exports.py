@@ -53,13 +53,19 @@ def test_the_script_of_an_untrained_run_trains_it_to_the_end(trained_agreement):
 
 def test_the_csv_holds_the_history_unrounded(trained_agreement):
     rows = csv.DictReader(exports.curves_csv(trained_agreement).splitlines())
-    history = [{name: float(row[name]) for name in record} for row, record in zip(rows, trained_agreement.history, strict=True)]
+    history = [
+        {name: float(row[name]) for name in record}
+        for row, record in zip(rows, trained_agreement.history, strict=True)
+    ]
     assert history == trained_agreement.history
 
 
 def test_the_csv_records_the_settings_and_the_edits():
     rows = list(csv.DictReader(exports.curves_csv(eventful_run()).splitlines()))
-    assert [(row["seed"], row["trap"], row["edits"]) for row in (rows[0], rows[-1])] == [("7", "0.15", "0"), ("7", "0.9", "3")]
+    assert [(row["seed"], row["trap"], row["edits"]) for row in (rows[0], rows[-1])] == [
+        ("7", "0.15", "0"),
+        ("7", "0.9", "3"),
+    ]
 
 
 def test_the_script_refuses_the_data_of_an_earlier_download(tmp_path, monkeypatch):

@@ -23,10 +23,14 @@ def test_the_machine_draws_the_cache(trained_dice):
         for index, head in enumerate(parts["heads"]):
             written = cache["v", layer][0, :, index] @ moment.model.W_O[layer, index]
             assert head["attention"] == pytest.approx(cache["pattern", layer][0, index, -1], abs=1e-6)
-            assert head["flow"] == pytest.approx(head["attention"] * [length(each) for each in written], abs=1e-3)
+            assert head["flow"] == pytest.approx(
+                head["attention"] * [length(each) for each in written], abs=1e-3
+            )
             assert head["size"] == pytest.approx(length(cache["result", layer][0, -1, index]), rel=1e-4)
     assert drawn["stages"][3]["stream"] == pytest.approx(cache["resid_mid", 1][0, -1], abs=1e-3)
-    assert drawn["probs"] == pytest.approx(ops.softmax(logits[0, -1])[vocabulary.encode(drawn["candidates"])], abs=1e-5)
+    assert drawn["probs"] == pytest.approx(
+        ops.softmax(logits[0, -1])[vocabulary.encode(drawn["candidates"])], abs=1e-5
+    )
     assert drawn["reasons"][drawn["candidates"].index("Paolo")] == "caller"
     assert shown["worked"]["scores"] == pytest.approx(cache["attn_scores", 1][0, 2, -1], abs=1e-4)
 
@@ -62,14 +66,18 @@ def test_the_slow_step_is_the_step_that_the_run_takes(demo):
     name, at = shown["weight"]["name"].rstrip("]").split("[")
     at = tuple(map(int, at.split(",")))
     assert (shown["losses"][0], shown["weight"]["slope"]) == (loss, grads[name][at])
-    assert shown["weight"]["nudge"] == pytest.approx(run.train(1).model.weights[name][at] - before.model.weights[name][at])
+    assert shown["weight"]["nudge"] == pytest.approx(
+        run.train(1).model.weights[name][at] - before.model.weights[name][at]
+    )
     assert finish(step.view(run.at(7)))["truth"] == shown["truth"]
 
 
 def test_the_nouns_part_on_axes_that_hold_still_while_the_signal_grows(trained_agreement):
     first, early, last = (embeddings.view(trained_agreement.at(at)) for at in (0, 50, 300))
     alone = embeddings.view(Run("agreement").train(50).now())
-    assert [point["trail"].tolist() for point in early["points"]] == [point["trail"].tolist() for point in alone["points"]]
+    assert [point["trail"].tolist() for point in early["points"]] == [
+        point["trail"].tolist() for point in alone["points"]
+    ]
     assert "still mixed" in first["verdict"]
     assert all((point["trail"][-1, 0] > 0) == (point["style"] == "plural") for point in last["points"])
     cache = trained_agreement.model.run_with_cache(np.stack([embeddings.NOUNS, np.full(10, 2)], axis=1))[1]
@@ -90,11 +98,17 @@ def test_play_goes_from_babble_to_the_game_and_waits_for_the_reader(trained_dice
 
 def test_the_table_accounts_for_the_model_and_a_rewrite_beats_its_control(trained_dice):
     shown = table.view(trained_dice.now())
-    assert 1 - np.square(shown["left"]).sum() / np.square(shown["behaviour"]).sum() == pytest.approx(shown["accounted"])
+    assert 1 - np.square(shown["left"]).sum() / np.square(shown["behaviour"]).sum() == pytest.approx(
+        shown["accounted"]
+    )
     assert shown["accounted"] > 0.5
     assert np.diag(shown["copy"]).mean() > 0 > np.diag(shown["rule"]).mean()
     tried = finish(rewrite.view(trained_dice.now()))
-    assert (tried["applied"], tried["after"]["obeyed"] >= 8, tried["control"]["obeyed"] <= 1) == (False, True, True)
+    assert (tried["applied"], tried["after"]["obeyed"] >= 8, tried["control"]["obeyed"] <= 1) == (
+        False,
+        True,
+        True,
+    )
 
 
 def test_heads_that_print_the_same_tie():
@@ -115,7 +129,9 @@ def test_a_typed_sentence_gets_a_true_verdict(trained_agreement, text, verdict):
 
 
 def test_the_first_and_last_words_on_an_agreement_run(trained_agreement):
-    assert sentence.view(trained_agreement.at(0))["verdict"] == "A trap. The model’s guess is not even a verb."
+    assert (
+        sentence.view(trained_agreement.at(0))["verdict"] == "A trap. The model’s guess is not even a verb."
+    )
     assert "learned to match the subject" in learned.view(trained_agreement.now())["verdict"]
     with pytest.raises(ValueError, match="only linking word is “near”"):
         sentence.view(trained_agreement.now(), "The key to the cabinets")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from untaught import Run
-from untaught.nn import ops
 from untaught.articles.agreement.model import AgreementConfig, AgreementModel
-from untaught.nn.transformer import Transformer, TransformerConfig
 from untaught.articles.agreement.world import GAP, LENGTH, VOCABULARY, AgreementWorld
+from untaught.nn import ops
+from untaught.nn.transformer import Transformer, TransformerConfig
 
 NUDGE, TOLERANCE = 1e-5, 1e-6
 every_agreement_model = pytest.mark.parametrize(

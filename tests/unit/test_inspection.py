@@ -52,7 +52,9 @@ def ask(demo, command, **args):
 def look(demo, figure, **wish):
     answer = {"progress": 0}
     while "progress" in answer:
-        answer = send(demo, views={"test": {"figure": figure, "args": ARGUMENTS.get(figure, {}), **wish}})["views"]["test"]
+        answer = send(demo, views={"test": {"figure": figure, "args": ARGUMENTS.get(figure, {}), **wish}})[
+            "views"
+        ]["test"]
     return answer
 
 
@@ -61,7 +63,9 @@ def run_on_page(demo):
 
 
 def test_every_shared_view_is_tried():
-    assert {view for _, _, views in PANELS.values() for view in views.split()} == set(views_in(folders.HOME.parent / "figures"))
+    assert {view for _, _, views in PANELS.values() for view in views.split()} == set(
+        views_in(folders.HOME.parent / "figures")
+    )
 
 
 @pytest.mark.parametrize(("demo", "preset", "views"), PANELS.values(), ids=PANELS)
@@ -94,7 +98,9 @@ def test_a_view_that_fails_says_so_and_the_run_goes_on(monkeypatch):
 
 def test_a_sweep_and_a_view_of_another_run_leave_the_readers_alone():
     settings = ask("agreement", "open", link="")["frame"]["settings"]
-    task = ask("agreement", "call", figure="agreement/map", function="tasks", args={"settings": settings})["result"][3]
+    task = ask("agreement", "call", figure="agreement/map", function="tasks", args={"settings": settings})[
+        "result"
+    ][3]
     answer, steps = {"progress": 0}, 0
     while "progress" in answer:
         answer = ask("agreement", "work", asker="sweep", figure="agreement/map", task=task)["result"]
@@ -109,7 +115,9 @@ def test_replay_moves_the_sliders_again_and_undo_restores_the_names():
     trained = ask("agreement", "advance", steps=9, seconds=1e9)["frame"]
     assert ask("agreement", "replay")["result"] == {"moves": 1, "left": 0}
     assert ask("agreement", "advance", steps=9, seconds=1e9)["frame"]["identity"] == trained["identity"]
-    edited = ask("agreement", "edit", weight="W_E", action="set", value=0, rows=[0, 1], columns=[0, 1])["frame"]
+    edited = ask("agreement", "edit", weight="W_E", action="set", value=0, rows=[0, 1], columns=[0, 1])[
+        "frame"
+    ]
     assert edited["weights"] != trained["weights"]
     assert ask("agreement", "undo", everything=True)["frame"]["identity"] == trained["identity"]
 

@@ -32,7 +32,13 @@ def test_reproduce_measures_claims_and_prints_only_json(capsys):
 
 @pytest.mark.parametrize(
     ("article", "trial"),
-    [("agreement", "agreement"), ("dice", "muon"), ("rule", "muon"), ("grammar", "two layers"), ("induction", "again")],
+    [
+        ("agreement", "agreement"),
+        ("dice", "muon"),
+        ("rule", "muon"),
+        ("grammar", "two layers"),
+        ("induction", "again"),
+    ],
 )
 def test_a_trial_observes_all_that_its_claims_read(article, trial):
     module = folders.load(article, "claims")

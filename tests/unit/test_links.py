@@ -6,8 +6,8 @@ import pytest
 
 from unit.helpers import TINY, eventful_run, fingerprint, tiny_eventful_run
 from untaught import Run, UntaughtError
-from untaught.training.link import MOST_DATA_BYTES, MOST_EVENTS, open_link, write_link
 from untaught.training.demos import find_demo
+from untaught.training.link import MOST_DATA_BYTES, MOST_EVENTS, open_link, write_link
 
 AGREEMENT, WORKSHOP = find_demo("agreement"), find_demo("workshop")
 

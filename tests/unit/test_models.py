@@ -131,7 +131,9 @@ def test_the_idioms_of_transformer_lens(run, tokens):
     assert ops.softmax(cache["attn_scores", 0]) == pytest.approx(cache["pattern", 0], abs=1e-5)
     assert list(model.run_with_cache(tokens, names_filter=STREAM)[1]) == [STREAM]
     assert len(model.run_with_cache(tokens, names_filter=lambda name: name.endswith("hook_z"))[1]) == 2
-    model.run_with_hooks(tokens, [(lambda name: name.endswith("hook_z"), lambda z, hook: layers.append(hook.layer()))])
+    model.run_with_hooks(
+        tokens, [(lambda name: name.endswith("hook_z"), lambda z, hook: layers.append(hook.layer()))]
+    )
     assert layers == [0, 1]
 
 

@@ -6,9 +6,9 @@ import pytest
 from unit.helpers import TINY, tiny_run
 from untaught import Run, UntaughtError
 from untaught.articles.workshop.figures import world
+from untaught.articles.workshop.presets import PRESETS
 from untaught.basics import finish
 from untaught.nn import ops
-from untaught.articles.workshop.presets import PRESETS
 from untaught.worlds.language import PADDING
 
 RAGGED = "".join(f"{'very ' * (i % 7)}word{i}\n" for i in range(40))
@@ -47,7 +47,9 @@ def test_a_group_of_one_is_explained():
 
 def test_the_summary_counts_a_single_sentence_as_one():
     run = Run("workshop", data="a\nb\nc\nd\ne\n", tokens="words", **TINY)
-    assert world.view(run.now())["summary"].endswith("5 different tokens. 4 sentences to train on, 1 sentence held out.")
+    assert world.view(run.now())["summary"].endswith(
+        "5 different tokens. 4 sentences to train on, 1 sentence held out."
+    )
 
 
 def test_padding_does_not_count_in_a_sentences_score():

@@ -47,7 +47,16 @@ def test_a_snapshot_cannot_change():
 def test_checkpoints_thin_out_and_keep_to_their_room(monkeypatch):
     size = Run("agreement").trainer.timeline.latest.size
     monkeypatch.setattr(timeline, "MOST_BYTES", 8 * size)
-    assert sorted(Run("agreement").train(125).trainer.timeline.checkpoints) == [0, 20, 40, 60, 80, 100, 120, 125]
+    assert sorted(Run("agreement").train(125).trainer.timeline.checkpoints) == [
+        0,
+        20,
+        40,
+        60,
+        80,
+        100,
+        120,
+        125,
+    ]
 
 
 def test_a_past_that_was_trained_in_other_arithmetic_is_not_called_exact():

@@ -17,16 +17,16 @@ from unit.circuits import (
     separate_circuit,
 )
 from untaught import CallingGame, Run, UntaughtError, probes
+from untaught.articles.agreement.world import ARE, FIRST_NOUN, IS, is_plural
 from untaught.probes.ablation import guesses_without_each_head
+from untaught.probes.calling.rankings import compare_rankings
 from untaught.probes.calling.rule import outcome
+from untaught.probes.calling.swapping import swap_caller
+from untaught.probes.lens import final_cosines
 from untaught.probes.rerun import Rerun
 from untaught.training.events import read_event
-from untaught.probes.lens import final_cosines
-from untaught.probes.calling.rankings import compare_rankings
 from untaught.training.generation import continue_text
-from untaught.nn.vectors import orthonormal
-from untaught.probes.calling.swapping import swap_caller
-from untaught.articles.agreement.world import ARE, FIRST_NOUN, IS, is_plural
+from untaught.vectors import orthonormal
 
 MODEL = separate_circuit()
 ROUNDS = GAME.sample(np.random.default_rng(0), 64)
@@ -200,14 +200,16 @@ def test_influence_goes_to_the_noun_that_the_agreement_model_reads(read, ignored
 def test_the_circuit_is_the_planted_edges_and_no_others(skill, edges):
     found = probes.circuit(MODEL, GAME.skill(skill, ROUNDS[:32]), GAME.skill(skill, ROUNDS[32:]))
     assert set(found.edges) == edges
-    assert (found.kept, found.possible) == (about(1), 24)
+    assert (found.kept, found.possible) == (about(1), 5 + 14 + 7)  # into each layer, and the read-out
     assert found.bare < 0.4
 
 
 def test_the_general_probes_follow_any_skill():
     copy = GAME.skill("copy", ROUNDS[:16])
     assert probes.score(MODEL, copy)["accuracy"] == 1
-    assert all((left["accuracy"] < 0.5) == (COPY_HEAD in removed) for removed, left in probes.subsets(MODEL, copy))
+    assert all(
+        (left["accuracy"] < 0.5) == (COPY_HEAD in removed) for removed, left in probes.subsets(MODEL, copy)
+    )
     parts, moved = probes.attribute(MODEL, copy), probes.patch(MODEL, copy)
     assert sum(parts.values()) == about(probes.score(MODEL, copy)["margin"])
     assert max(parts, key=parts.get) == "L0H1"
@@ -215,7 +217,10 @@ def test_the_general_probes_follow_any_skill():
     assert max(abs(lost) for _, lost in probes.neuron_scores(MODEL, GAME.skill("copy", ROUNDS[:2]))) < 0.01
 
 
-@pytest.mark.parametrize("point", ["hook_resid_pre", "attn.hook_v", "attn.hook_z", "hook_resid_mid", "mlp.hook_post", "hook_resid_post"])
+@pytest.mark.parametrize(
+    "point",
+    ["hook_resid_pre", "attn.hook_v", "attn.hook_z", "hook_resid_mid", "mlp.hook_post", "hook_resid_post"],
+)
 @pytest.mark.parametrize("layer", [0, 1])
 def test_a_rerun_gives_what_a_whole_pass_does(trained_dice, layer, point):
     model, tokens = trained_dice.model, trained_dice.experiment.held_out[:10, :-1]

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from untaught import Run, UntaughtError
-from untaught.worlds import reading
 from untaught.articles.workshop.presets import favourite
-from untaught.worlds import files
+from untaught.worlds import files, reading
 from untaught.worlds.reading.tokens import Cutter
 
 PAIRS = [
@@ -59,13 +58,17 @@ PAIR_FILES = {
     "titled JSON Lines": ("a.jsonl", "# My pairs\n\n" + json_lines()),
     "spaced JSON Lines": ("a.jsonl", json_lines().replace('{"', '{ "')),
     "a group beside a UID": ("a.jsonl", json_lines(("good", "bad", "group"), UID="all")),
+    "colour codes in JSON": ("a.jsonl", json_lines().replace('"the', '"\\u001b[31mthe')),
+    "an empty first column": ("a.csv", "".join(f",{line}\n" for line in table().splitlines())),
     "a mention of players": ("a.jsonl", json_lines(topic="players")),
 }
 however_saved = pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 
 
 def read(content, name="", **settings):
-    return reading.read(files.decode(content if isinstance(content, bytes) else content.encode()), **settings)[0]
+    return reading.read(
+        files.decode(content if isinstance(content, bytes) else content.encode()), **settings
+    )[0]
 
 
 def spelt(world, sentence):
@@ -127,7 +130,12 @@ REFUSED = {
     "binary": ("a.txt", b"PK\x03\x04\0\0", "not plain UTF-8"),
     "empty": ("a.txt", " \n", "nothing in that"),
     "too few": ("a.txt", "a b\n" * 9, "Too few different sentences: 1"),
-    "no header": ("a.csv", table(header=("right", "wrong")), "has the columns “right”, “wrong” and “group”"),
+    "no header": (
+        "a.csv",
+        table(header=("right", "wrong", "group")),
+        "has the columns “right”, “wrong” and “group”",
+    ),
+    "only the bad column": ("a.csv", "bad_sentence\n" + SENTENCES, "has the columns “bad_sentence”"),
     "doubled column": ("a.csv", "Title\n" + table(header=("good", "bad", "good")), "line 2 names .* twice"),
     "missing cell": ("a.csv", "Title\n\n" + table() + "alone\n", "Line 10 has no “bad” sentence"),
     "after a broken line": ("a.csv", table() + '"a\nb",c,un\n,d\n', "Line 10 has no “good” sentence"),
@@ -172,9 +180,21 @@ def test_the_promised_sizes_are_accepted():
 
 
 INPUTS = Path(__file__).parents[1] / "fixtures/inputs"
-SIX = ["the otter swims", "the herons wade", "the vole digs", "the newts hide", "the frog sings", "the ducks nap"]
+SIX = [
+    "the otter swims",
+    "the herons wade",
+    "the vole digs",
+    "the newts hide",
+    "the frog sings",
+    "the ducks nap",
+]
 SHAPED_LIKE_PAIRS = [
-    *("good_sentence-header.csv", "good_sentence-header-pasted.txt", "good_sentence-keys.jsonl", "array.json"),
+    *(
+        "good_sentence-header.csv",
+        "good_sentence-header-pasted.txt",
+        "good_sentence-keys.jsonl",
+        "array.json",
+    ),
     *("source_sentence-header.csv", "paradigm-group.jsonl", "extra-key.jsonl", "row-names.tsv"),
 ]
 
@@ -216,7 +236,10 @@ def test_text_as_it_comes(name, count, holds):
 def test_wrapped_lines_are_joined_and_a_treebank_gives_its_sentences():
     joined = sample("hard-wrapped.txt", "\nIt rained.\n\nIt stopped.\n")[0]
     assert (len(joined), joined[2]) == (5, "but the vole — being a vole — stayed where it was .")
-    assert sample("treebank.conllu", "".join(f"# text = No. {n}\n" for n in range(3)))[0][:2] == ["otters swim .", "voles dig"]
+    assert sample("treebank.conllu", "".join(f"# text = No. {n}\n" for n in range(3)))[0][:2] == [
+        "otters swim .",
+        "voles dig",
+    ]
     assert sample("grammar.cfg")[2].kind == "grammar"
 
 
@@ -252,7 +275,9 @@ def test_the_reader_settles_alternate_lines_and_unknown_columns():
 
 
 def test_long_sentences_go_in_pieces_and_rare_words_become_one():
-    world, account = reading.read(SENTENCES + "a " * 300 + "\n" + "".join(f"the w{n} \n" for n in range(9_000)), tokens="words")
+    world, account = reading.read(
+        SENTENCES + "a " * 300 + "\n" + "".join(f"the w{n} \n" for n in range(9_000)), tokens="words"
+    )
     assert (world.longest - 2, len(world.vocabulary) - 3) == (128, 8_000)
     assert "line 7" in account.notes[0]
     assert "became one token, <rare>" in account.notes[1]
@@ -262,7 +287,9 @@ def test_long_sentences_go_in_pieces_and_rare_words_become_one():
 @pytest.mark.parametrize("seed", range(12))
 def test_however_prose_is_wrapped_it_reads_the_same(seed):
     rng, words = np.random.default_rng(seed), ["otter", "héron", "кот", "swims", "it's", "well-fed", "3.5"]
-    sentences = [f"The {' '.join(rng.choice(words, rng.integers(3, 12)))}{rng.choice(list('.!?'))}" for _ in range(30)]
+    sentences = [
+        f"The {' '.join(rng.choice(words, rng.integers(3, 12)))}{rng.choice(list('.!?'))}" for _ in range(30)
+    ]
     lines = [""]
     for word in " ".join(sentences).split():
         lines += [word] if len(lines[-1]) > rng.integers(30, 70) else [f"{lines.pop()} {word}"]

@@ -6,9 +6,9 @@ import pytest
 
 import untaught
 from untaught import folders
-from untaught.training.link import open_link
 from untaught.training.demos import demo_names, find_demo
 from untaught.training.experiment import VERSION
+from untaught.training.link import open_link
 
 RELEASED = Path(__file__).parents[1] / "fixtures/released"
 DEMOS = {

@@ -131,8 +131,14 @@ def test_a_file_that_no_run_could_have_written_is_refused(content, header, array
 
 
 def test_an_array_of_the_wrong_size_is_refused_before_it_is_read(content, monkeypatch):
-    swollen, read, shapes = rewritten(content, arrays={"gradient_norms": np.zeros(100_000)}), np.lib.format.read_array, []
-    monkeypatch.setattr(np.lib.format, "read_array", lambda *a, **k: shapes.append((got := read(*a, **k)).shape) or got)
+    swollen, read, shapes = (
+        rewritten(content, arrays={"gradient_norms": np.zeros(100_000)}),
+        np.lib.format.read_array,
+        [],
+    )
+    monkeypatch.setattr(
+        np.lib.format, "read_array", lambda *a, **k: shapes.append((got := read(*a, **k)).shape) or got
+    )
     with pytest.raises(UntaughtError, match="damaged"):
         Run.from_bytes(swollen)
     assert shapes

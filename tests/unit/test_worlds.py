@@ -44,7 +44,9 @@ def test_settings_reach_the_world_or_the_recipe():
     def make(most):
         return World(lambda rng: list(range(rng.integers(1, most + 1))))
 
-    demo = untaught.demo(make, [Setting("most", "Most", 3, 1, 9), Setting("layers", "Layers", 1, 1, 3)], attention_only=True)
+    demo = untaught.demo(
+        make, [Setting("most", "Most", 3, 1, 9), Setting("layers", "Layers", 1, 1, 3)], attention_only=True
+    )
     run = Run(demo, most=6, layers=3)
     assert (run.world.longest, run.model.cfg.n_layers) == (8, 3)
     assert not [name for name in run.model.weights if "mlp" in name]
@@ -52,7 +54,9 @@ def test_settings_reach_the_world_or_the_recipe():
 
 
 def test_weight_decay_shrinks_matrices_and_spares_gains():
-    plain, decayed = (Run(untaught.demo(sums(), weight_decay=decay, **SMALL)).train(1).model for decay in (0, 10))
+    plain, decayed = (
+        Run(untaught.demo(sums(), weight_decay=decay, **SMALL)).train(1).model for decay in (0, 10)
+    )
     assert np.square(decayed.W_in).sum() < np.square(plain.W_in).sum()
     assert np.array_equal(decayed.ln_final.w, plain.ln_final.w)
 
@@ -91,7 +95,10 @@ def every_sentence(grammar):
                 continue
             for rule in (rule for rule in grammar.rules if rule.left == form[at]):
                 grown = (*form[:at], *rule.right, *form[at + 1 :])
-                if sum(not isinstance(symbol, str) for symbol in grown) <= grammar.longest and len(grown) < grammar.longest + 3:
+                if (
+                    sum(not isinstance(symbol, str) for symbol in grown) <= grammar.longest
+                    and len(grown) < grammar.longest + 3
+                ):
                     later[grown] = later.get(grown, 0) + chance * rule.chance
         forms = {form: chance for form, chance in later.items() if chance > 1e-12}
     return {words: chance for words, chance in chances.items() if words}
@@ -111,7 +118,9 @@ def test_a_grammars_probabilities_and_floor_are_those_of_enumeration(text, toler
     grammar = Grammar(text, longest=5)
     chances = every_sentence(grammar)
     assert grammar.kept == pytest.approx(sum(chances.values()), abs=1e-9)
-    assert {words: grammar.probability(words) * grammar.kept for words in chances} == pytest.approx(chances, abs=1e-9)
+    assert {words: grammar.probability(words) * grammar.kept for words in chances} == pytest.approx(
+        chances, abs=1e-9
+    )
     assert grammar.floor == pytest.approx(per_token(chances), abs=tolerance)
     assert (grammar.ambiguity > 0) == (tolerance > 1e-9)
     for words in product(grammar.words, repeat=3):
@@ -138,7 +147,11 @@ def test_the_small_english_has_one_parse_a_sentence_and_knows_its_subject():
     grammar, rng = english.english(), np.random.default_rng(0)
     assert (grammar.ambiguity, grammar.kept) == (0, pytest.approx(1))
     for words in (grammar.sample(rng) for _ in range(40)):
-        assert english.verb_for(words[:-2]) == words[-2] == english.VERBS[words[english.subject(words)] in english.PLURALS]
+        assert (
+            english.verb_for(words[:-2])
+            == words[-2]
+            == english.VERBS[words[english.subject(words)] in english.PLURALS]
+        )
     assert not any(english.attractors(english.english(0).sample(rng)) for _ in range(40))
 
 
@@ -153,11 +166,16 @@ def check_against(world, chances):
 
 def test_the_floor_of_saying_it_again():
     lists = {count: list(permutations("abcd", count)) for count in (2, 3)}
-    check_against(SayItAgain("abcd", 2, 3), {each * 2: 0.5 / len(all_) for all_ in lists.values() for each in all_})
+    check_against(
+        SayItAgain("abcd", 2, 3), {each * 2: 0.5 / len(all_) for all_ in lists.values() for each in all_}
+    )
 
 
 def test_the_floor_of_favourites():
-    chances, draws = {}, list(product(permutations("ABC", 2), product("abc", repeat=2), product((0, 1), repeat=3)))
+    chances, draws = (
+        {},
+        list(product(permutations("ABC", 2), product("abc", repeat=2), product((0, 1), repeat=3))),
+    )
     for callers, favourites, turns in draws:
         words = tuple(word for turn in turns for word in (callers[turn], favourites[turn], ","))
         chances[words] = chances.get(words, 0) + 1 / len(draws)

@@ -1,7 +1,5 @@
 """The cut-down runtime has all that the product needs."""
 
-import untaught
-
 
 def test_the_guard_notices_a_missing_module(in_pyodide):
     done = in_pyodide("run_pytest.py", "/tests/wasm/inside", "test_guard.py")
@@ -13,7 +11,6 @@ def test_the_unit_tests_pass(in_pyodide):
     assert done.returncode == 0, done.stdout
 
 
-def test_every_command_view_and_job_works_with_nothing_lent(in_pyodide, tmp_path):
-    untaught.train("dice").save(tmp_path / "dice.npz")
-    done = in_pyodide("drive_protocol.py", "/scratch/dice.npz")
+def test_every_command_works_with_nothing_lent(in_pyodide):
+    done = in_pyodide("drive_protocol.py")
     assert done.returncode == 0, done.stdout

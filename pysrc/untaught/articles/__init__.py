@@ -1,1 +1,1 @@
-"""Our own articles, one folder each. They are loaded just as anyone else’s are."""
+"""Our own articles, one folder each. They are loaded just as anyone else's are."""

@@ -75,7 +75,9 @@ def run_cell(code: str) -> None:
     except BaseException as error:
         if isinstance(error, ModuleNotFoundError):
             missing = (error.name or "").split(".")[0]
-            error.__notes__ = [_ELSEWHERE.get(missing, "This page has only NumPy, untaught and the standard library.")]
+            error.__notes__ = [
+                _ELSEWHERE.get(missing, "This page has only NumPy, untaught and the standard library.")
+            ]
         if isinstance(error, untaught.UntaughtError) and "open_run(" in code[:80]:
             return output.send("error", str(error))
         inside = error.__traceback__ and error.__traceback__.tb_next

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any, TypedDict
 
 from untaught.basics import Json, Metrics, UntaughtError
-from untaught.training import exports
-from untaught.training.link import last_step, open_link, write_link
 from untaught.browser.viewer import SLICE_SECONDS, Slices, Viewer
 from untaught.figures import find_figure
+from untaught.training import exports
 from untaught.training.demos import find_demo
 from untaught.training.events import Change, edits
+from untaught.training.link import last_step, open_link, write_link
 from untaught.training.run import IN_BROWSER, Run
 from untaught.training.settings import Settings
 from untaught.training.snapshot import Snapshot
@@ -87,7 +87,10 @@ class Session:
         opened = open_link(self.demo, link)
         self._use(opened.run, opened.step)
         tokens = opened.step * self.run.experiment.batch(0, self.run.settings)[0].size
-        return {"problems": opened.problems, "long": 6 * self.run.model.parameters * tokens > MOST_UNASKED_OPERATIONS}
+        return {
+            "problems": opened.problems,
+            "long": 6 * self.run.model.parameters * tokens > MOST_UNASKED_OPERATIONS,
+        }
 
     def restart(self, settings: Settings) -> None:
         run = self.run

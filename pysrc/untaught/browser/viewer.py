@@ -8,9 +8,9 @@ import numpy as np
 
 from untaught import folders
 from untaught.basics import Json, UntaughtError, Work, portion
-from untaught.training.link import open_link
 from untaught.figures import find_figure
 from untaught.training.experiment import Demo
+from untaught.training.link import open_link
 from untaught.training.run import Run
 from untaught.training.snapshot import Snapshot
 

@@ -17,7 +17,12 @@ export default function ablation(figure) {
     all.replaceChildren(...boxes);
     columns.forEach(({ title, style, format, least, values, worst }, index) => {
       const data = heads.map((name, head) => ({ name, value: values[head], strong: worst.includes(head) }));
-      bars(part(boxes[index], "chart"), data, { title, style, format: FORMATS[format], domain: [Math.min(least, 0), Math.max(least, 0)] });
+      bars(part(boxes[index], "chart"), data, {
+        title,
+        style,
+        format: FORMATS[format],
+        domain: [Math.min(least, 0), Math.max(least, 0)],
+      });
     });
   };
   figure.watch(draw, { follows: "rest" });

@@ -44,7 +44,13 @@ def view(moment: Snapshot, skill: str = "") -> Work[Payload]:
     name = skill if skill in experiment.skills else experiment.skills[0]
     searched, fresh = experiment.skill(name, SEARCH_TOKENS), experiment.skill(name, FRESH_TOKENS, fresh=True)
     shown = Payload(
-        shape=shape_of(moment), skills=list(experiment.skills), skill=name, edges=[], kept=0, verdict="", note=""
+        shape=shape_of(moment),
+        skills=list(experiment.skills),
+        skill=name,
+        edges=[],
+        kept=0,
+        verdict="",
+        note="",
     )
     if len(searched) and searched.strength(searched.asked(moment.model(searched.tokens))) < LEARNED:
         shown["verdict"] = f"This model has too little of the “{name}” skill to trace."
@@ -53,10 +59,13 @@ def view(moment: Snapshot, skill: str = "") -> Work[Payload]:
     shown["edges"] = [Edge(sender=a, receiver=b, share=share) for (a, b), share in found.edges.items()]
     shown["kept"] = found.kept
     drawn = counted(len(found.edges), "connection")
-    shown["verdict"] = f"With only the {drawn} drawn, this model keeps {percent(found.kept)} of the “{name}” skill."
+    shown["verdict"] = (
+        f"With only the {drawn} drawn, this model keeps {percent(found.kept)} of the “{name}” skill."
+    )
     shown["note"] = (
         f"The other {found.possible - len(found.edges)} are averaged out. With all of them averaged out, "
-        f"{percent(found.bare)} is left. Scored on {len(fresh.tokens)} {experiment.unit}"
+        f"{percent(found.bare) if found.bare > 0 else 'none'} is left. Scored on "
+        f"{len(fresh.tokens)} {experiment.unit}"
         + (" that the search never saw." if len(experiment.tested(2)) > 1 else ".")
     )
     return shown

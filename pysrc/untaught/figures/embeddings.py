@@ -7,8 +7,8 @@ import numpy as np
 
 from untaught.basics import Array, Matrix
 from untaught.figures.kit.pointing import words_of
-from untaught.nn.vectors import widest_directions
 from untaught.training.snapshot import Snapshot
+from untaught.vectors import widest_directions
 
 TITLE = "The words as points"
 MOST_WORDS, TRAIL_POINTS = 30, 16
@@ -27,14 +27,18 @@ class Payload(TypedDict):
     verdict: str
 
 
-def projected(moment: Snapshot, tokens: Array, reference: Array, axes: Array, styles: Mapping[int, str]) -> Payload:
+def projected(
+    moment: Snapshot, tokens: Array, reference: Array, axes: Array, styles: Mapping[int, str]
+) -> Payload:
     """On two axes through the middle of some `reference` embeddings."""
     checkpoints = moment.run.trainer.timeline.checkpoints
     steps = sorted(step for step in checkpoints if step < moment.step)
     tables = [checkpoints[step].weights["W_E"] for step in steps[:: len(steps) // TRAIL_POINTS + 1]]
     centre = reference[tokens].mean(axis=0)
     trails = np.stack([(table[tokens] - centre) @ axes.T for table in (*tables, moment.model.W_E)], axis=1)
-    reach = np.maximum(np.abs((reference[tokens] - centre) @ axes.T).max(axis=0) * 1.12, np.abs(trails).max(axis=(0, 1)))
+    reach = np.maximum(
+        np.abs((reference[tokens] - centre) @ axes.T).max(axis=0) * 1.12, np.abs(trails).max(axis=(0, 1))
+    )
     points = [
         Point(word=word, style=styles.get(token, "model"), trail=trail.round(3))
         for word, token, trail in zip(words_of(moment, tokens), tokens.tolist(), trails, strict=True)
@@ -43,9 +47,11 @@ def projected(moment: Snapshot, tokens: Array, reference: Array, axes: Array, st
 
 
 def view(moment: Snapshot) -> Payload:
-    """The axes come from the end of the last whole lap, so they hold still while it trains and while it rewinds."""
+    """The axes come from the end of the last whole lap, so they hold still through training and rewinding."""
     run = moment.run
     checkpoints, lap_start = run.trainer.timeline.checkpoints, run.step - run.step % run.experiment.steps
     reference = checkpoints[max(step for step in checkpoints if step <= lap_start)].weights["W_E"]
-    tokens = np.array([at for at, word in enumerate(moment.world.vocabulary.words) if word != "<PAD>"][:MOST_WORDS])
+    tokens = np.array(
+        [at for at, word in enumerate(moment.world.vocabulary.words) if word != "<PAD>"][:MOST_WORDS]
+    )
     return projected(moment, tokens, reference, widest_directions(reference[tokens], 2), {})

@@ -9,6 +9,8 @@ export default function examples(figure) {
     figure.engine.update();
   };
   const show = (/** @type {Payloads.examples} */ payload) =>
-    figure.part("examples").replaceChildren(...payload.examples.map((tokens) => make("li", { dir: "auto" }, ...tokens.map(tile))));
+    figure
+      .part("examples")
+      .replaceChildren(...payload.examples.map((tokens) => make("li", { dir: "auto" }, ...tokens.map(tile))));
   figure.watch(show, { args: () => ({ draw: draw || undefined }) });
 }

@@ -37,7 +37,9 @@ def view(moment: Snapshot, draw: int = 0) -> Payload:
             continue
         asked = skill.asked(logits)
         guesses = words_of(moment, np.where(skill.right | skill.wrong, asked, -np.inf).argmax(axis=1))
-        for row, position, guess, won in zip(skill.rows, skill.positions, guesses, skill.wins(asked), strict=True):
+        for row, position, guess, won in zip(
+            skill.rows, skill.positions, guesses, skill.wins(asked), strict=True
+        ):
             shown[row][position].update({"guess": guess, "right": bool(won)})
     shown = [[token for token in example if token["word"] != "<EOS>" or token["guess"]] for example in shown]
     tests = [token["right"] for example in shown for token in example if token["guess"]]

@@ -6,6 +6,10 @@ const LANE_HEIGHT = 50;
 /** @param {Figure<Payloads.heads>} figure */
 export default function heads(figure) {
   watchPosition(figure, ({ place: { words, position }, lanes }) => {
-    arcs(figure.part("chart"), { words: words.slice(0, position + 1), lanes }, { height: LANE_HEIGHT * lanes.length });
+    arcs(
+      figure.part("chart"),
+      { words: words.slice(0, position + 1), lanes },
+      { height: LANE_HEIGHT * lanes.length },
+    );
   });
 }

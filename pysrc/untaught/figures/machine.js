@@ -28,7 +28,8 @@ function explain({ words, layers, stages, adds, candidates, probs }, part) {
   }
   if (part === "embedding")
     return `Each token is swapped for its embedding: a list of ${size} numbers, drawn as a strip. Gold is positive and blue is negative. Training chooses these numbers.`;
-  if (part === "stream" && !adds) return "The mix is all that the model keeps of the sentence: one short list of numbers.";
+  if (part === "stream" && !adds)
+    return "The mix is all that the model keeps of the sentence: one short list of numbers.";
   if (part === "stream")
     return `The stream is the model’s working notes on “${last}”. It starts as the embedding, and every part below only adds to it. The other tokens have streams too: the thin lines.`;
   const top = d3.maxIndex(probs);
@@ -40,21 +41,27 @@ function explain({ words, layers, stages, adds, candidates, probs }, part) {
  * @param {Payloads.Anatomy} anatomy
  */
 function tour({ layers, adds }) {
-  const each = layers.flatMap(({ heads, block }) => [d3.greatest(heads, ({ size }) => size)?.name ?? "", ...(block ? [block.name] : [])]);
+  const each = layers.flatMap(({ heads, block }) => [
+    d3.greatest(heads, ({ size }) => size)?.name ?? "",
+    ...(block ? [block.name] : []),
+  ]);
   return adds ? ["embedding", "stream", ...each, "read-out"] : ["embedding", ...each, "stream", "read-out"];
 }
 
 /** @param {Payloads.machine} payload */
 function summary({ anatomy, effect, backward }) {
   if (effect) return effect;
-  if (backward) return `The same picture, run upwards: each ribbon is as wide as its share of the blame for not saying “${anatomy.answer}”.`;
+  if (backward)
+    return `The same picture, run upwards: each ribbon is as wide as its share of the blame for not saying “${anatomy.answer}”.`;
   return "Point at any part to see what it does, press it for its arithmetic, or switch a head off.";
 }
 
 /** @param {Figure<Payloads.machine>} figure */
 export default function machine(figure) {
   const { engine } = figure;
-  const [chart, inside, onward, blame] = ["chart", "inside", "tour", "blame"].map((name) => figure.part(name));
+  const [chart, inside, onward, blame] = ["chart", "inside", "tour", "blame"].map((name) =>
+    figure.part(name),
+  );
   const invitation = onward.textContent;
   /** @type {Payloads.machine} */
   let shown;
@@ -67,12 +74,19 @@ export default function machine(figure) {
   function attend() {
     if (!shown) return;
     const stops = tour(shown.anatomy);
-    const isHere = shown.anatomy.layers.some(({ heads }) => heads.some(({ name }) => name === engine.focus.lit));
+    const isHere = shown.anatomy.layers.some(({ heads }) =>
+      heads.some(({ name }) => name === engine.focus.lit),
+    );
     const part = pointed ?? (isHere ? engine.focus.lit : undefined) ?? stops[stop] ?? (opened || undefined);
     const isSwitch = part?.startsWith("switch ");
     const isWriter = part !== "embedding" && part !== "read-out";
     const context = isWriter ? ["stream", "embedding", "others"] : part === "read-out" ? ["stream"] : [];
-    spotlight(chart, part && !isSwitch ? (piece) => piece === part || context.includes(piece) || (part === "stream" && piece === "lens") : undefined);
+    spotlight(
+      chart,
+      part && !isSwitch
+        ? (piece) => piece === part || context.includes(piece) || (part === "stream" && piece === "lens")
+        : undefined,
+    );
     const step = part === stops[stop] ? `${stop + 1} of ${stops.length}. ` : "";
     tell(figure.part("says"), part && !isSwitch ? step + explain(shown.anatomy, part) : summary(shown));
     say(onward, stop < 0 ? invitation : stop < stops.length - 1 ? "Next" : "Finish");
@@ -100,8 +114,16 @@ export default function machine(figure) {
 
   const draw = (/** @type {Payloads.machine} */ payload) => {
     shown = payload;
-    const spots = drawMachine(chart, payload.anatomy, { off: payload.off, backward: payload.backward, switches: true });
-    place(spots.map((spot) => (spot.checked === undefined && spot.id !== "stream" ? { ...spot, pressed: spot.id === opened } : spot)));
+    const spots = drawMachine(chart, payload.anatomy, {
+      off: payload.off,
+      backward: payload.backward,
+      switches: true,
+    });
+    place(
+      spots.map((spot) =>
+        spot.checked === undefined && spot.id !== "stream" ? { ...spot, pressed: spot.id === opened } : spot,
+      ),
+    );
     blame.disabled = payload.anatomy.answer === null;
     inside.hidden = !payload.worked && !payload.rows.length;
     tell(figure.part("opened"), `Inside ${payload.worked ? "" : "the "}${opened}`);
@@ -109,6 +131,10 @@ export default function machine(figure) {
     else if (payload.rows.length) strips(figure.part("arithmetic"), payload.rows);
     attend();
   };
-  watchPosition(figure, draw, () => ({ off: off.length ? off : undefined, opened: opened || undefined, backward: blame.checked || undefined }));
+  watchPosition(figure, draw, () => ({
+    off: off.length ? off : undefined,
+    opened: opened || undefined,
+    backward: blame.checked || undefined,
+  }));
   figure.onChange(attend);
 }

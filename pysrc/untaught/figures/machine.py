@@ -44,18 +44,24 @@ def view(
         before = final_probs(intact)
         moved = max(candidates, key=lambda token: abs(probs[token] - before[token]))
         change = f"from {percent(before[moved])} to {percent(probs[moved])}"
-        effect = f"With {listed(off)} off, the biggest change is to “{words_of(moment, [moved])[0]}”: {change}."
+        effect = (
+            f"With {listed(off)} off, the biggest change is to “{words_of(moment, [moved])[0]}”: {change}."
+        )
     rows = parts.sums.get(opened, [])
     if opened == "read-out":
         names = words_of(moment, candidates)
         matches = zip(names, candidates, strict=True)
-        rows = rows + [anatomy.row(f"× “{name}”", model.W_U[:, token], percent(probs[token])) for name, token in matches]
+        rows = rows + [
+            anatomy.row(f"× “{name}”", model.W_U[:, token], percent(probs[token])) for name, token in matches
+        ]
     return Payload(
         place=place(moment, prompt),
         anatomy=anatomy.anatomy(moment, prompt, parts, candidates),
         off=off,
         effect=effect,
         backward=backward,
-        worked=anatomy.worked(words_of(moment, prompt.read), parts, opened) if opened in parts.heads else None,
+        worked=anatomy.worked(words_of(moment, prompt.read), parts, opened)
+        if opened in parts.heads
+        else None,
         rows=rows,
     )

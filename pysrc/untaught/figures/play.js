@@ -37,7 +37,9 @@ export default function play(figure) {
   const draw = (/** @type {Payloads.play} */ { players, said, calls, odds }) => {
     const boxes = seats(figure.part("chart"), players, callsIn(said), odds);
     asked = said.filter(({ yours }) => yours).length;
-    place(odds ? boxes.map((box, seat) => ({ ...box, id: String(seat), label: `Call ${players[seat]}` })) : []);
+    place(
+      odds ? boxes.map((box, seat) => ({ ...box, id: String(seat), label: `Call ${players[seat]}` })) : [],
+    );
     writeRound(figure.part("round"), said, calls);
   };
   figure.watch(draw, { args: () => ({ luck: luck || undefined, turns }) });

@@ -38,7 +38,9 @@ def _readers_places(game: CallingGame) -> range:
     return range(7, game.longest, 8)
 
 
-def round_of(model: Transformer, game: CallingGame, luck: int, turns: Sequence[int] | None = None) -> list[Said]:
+def round_of(
+    model: Transformer, game: CallingGame, luck: int, turns: Sequence[int] | None = None
+) -> list[Said]:
     end, tokens = game.vocabulary[EOS], [game.vocabulary[BOS]]
     places = [] if turns is None else list(_readers_places(game))
     for turn, stop in enumerate([*places, game.longest]):

@@ -40,7 +40,9 @@ export default function rewrite(figure) {
     const own = figure.part("own");
     if (own.dataset.players !== String(players)) {
       own.dataset.players = String(players);
-      own.replaceChildren(...players.map((name) => make("label", { className: "control" }, `${name} `, make("select"))));
+      own.replaceChildren(
+        ...players.map((name) => make("label", { className: "control" }, `${name} `, make("select"))),
+      );
     }
     const choices = [
       ...players.map((name, seat) => [`avoid ${seat}`, `avoids ${name}`]),
@@ -56,10 +58,14 @@ export default function rewrite(figure) {
     }
   }
 
-  for (const button of presets) button.onclick = () => choose(PLANS[button.dataset.plan]([...shown.players.keys()]));
+  for (const button of presets)
+    button.onclick = () => choose(PLANS[button.dataset.plan]([...shown.players.keys()]));
   figure.part("own").onchange = () => {
     const picks = findAll(figure.part("own"), "select").map(({ value }) => value.split(" "));
-    choose({ targets: picks.map(([, seat]) => Number(seat)), favoured: [...picks.keys()].filter((seat) => picks[seat][0] === "favour") });
+    choose({
+      targets: picks.map(([, seat]) => Number(seat)),
+      favoured: [...picks.keys()].filter((seat) => picks[seat][0] === "favour"),
+    });
   };
   figure.part("apply").onclick = async () => {
     const { targets, favoured } = plan ?? shown;
@@ -84,13 +90,21 @@ export default function rewrite(figure) {
   const draw = (/** @type {Payloads.rewrite} */ payload) => {
     shown = payload;
     const { players, targets, favoured, heads, controls } = payload;
-    const outlined = targets.map((target, seat) => (target === NOBODY ? seat : target !== seat || favoured.includes(seat) ? target : NOBODY));
+    const outlined = targets.map((target, seat) =>
+      target === NOBODY ? seat : target !== seat || favoured.includes(seat) ? target : NOBODY,
+    );
     for (const name of /** @type {const} */ (["before", "after", "control"])) {
       const even = 1 / players.length;
       const cells = payload[name].odds.map((row) => row.map((p) => p - even));
       const format = (/** @type {number} */ value) => formats.tenths(value + even);
       const description = figure.part(name).previousElementSibling.textContent;
-      heat(figure.part(name), players, cells, { description, axes: ["caller", "calls"], most: even, format, outlined: name === "before" ? [] : outlined });
+      heat(figure.part(name), players, cells, {
+        description,
+        axes: ["caller", "calls"],
+        most: even,
+        format,
+        outlined: name === "before" ? [] : outlined,
+      });
     }
     tell(figure.part("after-title"), `After rewriting ${heads.join(" + ")}`);
     tell(figure.part("control-title"), `Control: the same edit in ${controls.join(" + ") || "no head"}`);
@@ -108,7 +122,11 @@ export default function rewrite(figure) {
     figure.part("apply").disabled = !isOwn || !isSettled || shown.applied;
     figure.part("undo").disabled = !isOwn || !isSettled || !frame.undoable;
     figure.part("train").disabled = !isOwn || !isSettled || !shown.applied || frame.atLimit;
-    const where = figure.isAnothers ? "Train a model of your own to keep an edit." : shown.applied ? "This edit is in your model, and in its link." : "This is tried on a copy. Your model is unchanged.";
+    const where = figure.isAnothers
+      ? "Train a model of your own to keep an edit."
+      : shown.applied
+        ? "This edit is in your model, and in its link."
+        : "This is tried on a copy. Your model is unchanged.";
     say(figure.part("state"), where);
   });
 }

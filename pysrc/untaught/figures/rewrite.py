@@ -54,13 +54,20 @@ def _play(found: Outcome) -> Play:
 
 
 def _prediction(rewrite: Rewrite, players: Sequence[str]) -> str:
-    changed = [seat for seat, target in enumerate(rewrite.targets) if target != seat or seat in rewrite.favoured]
+    changed = [
+        seat for seat, target in enumerate(rewrite.targets) if target != seat or seat in rewrite.favoured
+    ]
     if not changed:
         return "nothing will change, since this is the rule that it has."
     who = "every caller" if len(changed) == len(players) else listed([players[seat] for seat in changed])
     if all(rewrite.targets[seat] == NOBODY for seat in changed):
-        return f"for {who}, the chance of a self-call will rise towards a fair share, {percent(1 / len(players))}."
-    return f"for {who}, the outlined name will become the {'likeliest' if rewrite.favoured else 'least likely'}."
+        return (
+            f"for {who}, the chance of a self-call will rise towards a fair "
+            f"share, {percent(1 / len(players))}."
+        )
+    return (
+        f"for {who}, the outlined name will become the {'likeliest' if rewrite.favoured else 'least likely'}."
+    )
 
 
 def _own_chance(odds: Array) -> str:
@@ -71,10 +78,15 @@ def _verdict(rewrite: Rewrite, before: Outcome, after: Outcome, trained: int) ->
     callers = len(rewrite.targets)
     if trained:
         back = int((after.odds.argmin(axis=1) == np.arange(callers)).sum())
-        return f"After {counted(trained, 'more step')} of training, the old rule is back for {back} of the {callers} callers."
+        return (
+            f"After {counted(trained, 'more step')} of training, the old rule is back "
+            f"for {back} of the {callers} callers."
+        )
     if not after.asked:
         return f"The chance of a self-call went from {_own_chance(before.odds)} to {_own_chance(after.odds)}."
-    return f"With no training, the prediction came true for {after.obeyed} of {counted(after.asked, 'caller')}."
+    return (
+        f"With no training, the prediction came true for {after.obeyed} of {counted(after.asked, 'caller')}."
+    )
 
 
 def view(
@@ -114,8 +126,10 @@ def view(
         control=_play(unaimed),
         said=round_of(edited, game, luck),
         verdict=_verdict(rewrite, before, after, moment.step - rewrite.step),
-        damage=f"The copy went from {percent(before.copy)} right to {percent(after.copy)}, and the other forced words "
-        f"from {percent(before.forced)} to {percent(after.forced)}.",
+        damage=f"The copy went from {percent(before.copy)} right to {percent(after.copy)}, "
+        f"and the fixed words, such as “chiama”, from {percent(before.forced)} to {percent(after.forced)}. "
+        "That is on real rounds. In its own, one slip can lead it "
+        "somewhere it has never been, and derail it.",
     )
 
 

@@ -62,7 +62,11 @@ export default function sheet(figure) {
 
   function offerUndo() {
     get("undo").disabled = get("reset").disabled = !engine.frame.undoable && !unanswered;
-    const reason = figure.isAnothers ? "Train a model of your own to edit it." : engine.focus.moment === undefined ? "" : "Go back to now to edit.";
+    const reason = figure.isAnothers
+      ? "Train a model of your own to edit it."
+      : engine.focus.moment === undefined
+        ? ""
+        : "Go back to now to edit.";
     for (const button of findAll(figure.element, "[data-edits]")) button.disabled = Boolean(reason);
     say(get("state"), engine.frame.fault ? `${engine.frame.fault} Press Undo or Reset.` : reason);
   }
@@ -181,7 +185,12 @@ export default function sheet(figure) {
     for (const button of findAll(figure.element, "[data-suggested]")) {
       button.hidden = !data.suggested;
       const { skill, needed, inert } = data.suggested ?? {};
-      say(button, button.dataset.suggested === "inert" ? `Zero an inert head, ${inert?.name}` : `Zero the ${skill} head, ${needed?.name}`);
+      say(
+        button,
+        button.dataset.suggested === "inert"
+          ? `Zero an inert head, ${inert?.name}`
+          : `Zero the ${skill} head, ${needed?.name}`,
+      );
     }
     drawGuesses(get("guess"), data.guesses);
     say(get("verdict"), data.effect);

@@ -32,28 +32,47 @@ function drawSlope(element, { values, losses, value, loss, slope, nudge, name })
   const [low, high] = [Math.min(...losses), Math.max(...losses)];
   const margin = (high - low || 1e-6) * 0.35;
   const digits = Math.min(Math.max(Math.ceil(-Math.log10(margin)), 1), 7);
-  const x = { title: `the weight ${name}`, domain: [values[0], values[values.length - 1]], format: fixed(3), ticks: [values[0], value, values[values.length - 1]] };
-  const y = { title: "the batch’s loss", domain: [low - margin, high + margin], format: fixed(digits), ticks: [low, high] };
+  const x = {
+    title: `the weight ${name}`,
+    domain: [values[0], values[values.length - 1]],
+    format: fixed(3),
+    ticks: [values[0], value, values[values.length - 1]],
+  };
+  const y = {
+    title: "the batch’s loss",
+    domain: [low - margin, high + margin],
+    format: fixed(digits),
+    ticks: [low, high],
+  };
   const toValue = lines(element, [{ points: d3.zip(values, losses), style: "truth" }], { x, y, height: 230 });
   const svg = d3.select(element).select("svg");
   const perPixel = toValue(151) - toValue(150);
   const across = (/** @type {number} */ at) => 150 + (at - toValue(150)) / perPixel;
   const up = d3.scaleLinear(y.domain, [192, 26]);
-  const [from, to] = [[across(value), up(loss)], [across(value + nudge), up(loss + slope * nudge)]];
+  const [from, to] = [
+    [across(value), up(loss)],
+    [across(value + nudge), up(loss + slope * nudge)],
+  ];
   const group = mark(svg, "g", { class: "blame", "data-slope": slope, "data-nudge": nudge });
   mark(group, "circle", { cx: from[0], cy: from[1], r: 5, class: "outline" });
   mark(group, "path", { d: `M${from}L${to}`, class: "line" });
   mark(group, "circle", { cx: to[0], cy: to[1], r: 5, class: "dot" });
   const side = slope < 0 ? "" : "end";
   label(svg, "before", from[0] + (side ? -8 : 8), from[1] - 14, `halo ${side}`);
-  label(group, `nudged ${signed(4)(nudge)}`, to[0] + (side ? 8 : -8), to[1] + 18, `tint halo strong ${side ? "" : "end"}`);
+  label(
+    group,
+    `nudged ${signed(4)(nudge)}`,
+    to[0] + (side ? 8 : -8),
+    to[1] + 18,
+    `tint halo strong ${side ? "" : "end"}`,
+  );
 }
 
 /** @param {Figure<Payloads.step>} figure */
 export default function step(figure) {
   const [chart, slope, batch] = ["chart", "slope", "batch"].map((name) => figure.part(name));
   const tabs = findAll(figure.element, "[data-stage-button]");
-  let stage = 1;
+  let stage = 0;
 
   /** @param {Payloads.step} payload */
   function draw(payload) {
@@ -64,9 +83,13 @@ export default function step(figure) {
     say(figure.part("next"), stage === tabs.length - 1 ? "From the start" : "Next");
     batch.hidden = stage !== 0;
     slope.hidden = stage !== 3;
-    const more = payload.size > payload.batch.length ? [`… and ${payload.size - payload.batch.length} more`] : [];
+    const more =
+      payload.size > payload.batch.length ? [`… and ${payload.size - payload.batch.length} more`] : [];
     batch.replaceChildren(...[...payload.batch, ...more].map((text) => make("li", {}, text)));
-    const options = { backward: stage === 2 || stage === 3, was: stage === 4 ? payload.before.probs : undefined };
+    const options = {
+      backward: stage === 2 || stage === 3,
+      was: stage === 4 ? payload.before.probs : undefined,
+    };
     machine(chart, stage === 4 ? payload.after : payload.before, options);
     spotlight(chart, stage === 0 || stage === 3 ? () => false : undefined);
     chart.dataset.flowing = ["", "down", "up", "", "down"][stage];

@@ -55,7 +55,9 @@ def _stepped(moment: Snapshot) -> Work[Weights]:
 def _weight(model: Model, after: Weights, inputs: Array, targets: Array) -> Work[Weight]:
     """Of the weights in the model's matrices, the one whose nudge does most for this batch."""
     loss, grads = model.gradients(inputs, targets)
-    gains = {name: grad * (model.weights[name] - after[name]) for name, grad in grads.items() if grad.ndim > 1}
+    gains = {
+        name: grad * (model.weights[name] - after[name]) for name, grad in grads.items() if grad.ndim > 1
+    }
     name = max(gains, key=lambda each: gains[each].max())
     at = np.unravel_index(gains[name].argmax(), gains[name].shape)
     value = float(model.weights[name][at])
@@ -68,7 +70,9 @@ def _weight(model: Model, after: Weights, inputs: Array, targets: Array) -> Work
         yield len(losses) / SWEEP_POINTS
     label = f"{name}[{', '.join(map(str, at))}]"
     slope = float(grads[name][at])
-    return Weight(name=label, value=value, slope=slope, nudge=nudge, values=values, losses=np.array(losses), loss=loss)
+    return Weight(
+        name=label, value=value, slope=slope, nudge=nudge, values=values, losses=np.array(losses), loss=loss
+    )
 
 
 def view(moment: Snapshot) -> Work[Payload]:

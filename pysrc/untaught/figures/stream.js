@@ -9,10 +9,22 @@ export default function stream(figure) {
   watchPosition(figure, (payload) => {
     const { tokens, answer, stages, logits, cosines, probs } = payload;
     const byToken = (/** @type {number[]} */ values) =>
-      values.map((value, index) => ({ name: tokens[index], value, style: index === answer ? "subject" : "model" }));
-    const writes = stages.map((stage, index) => ({ name: `${writeLetter(index)}: ${stage}`, value: logits[index] }));
+      values.map((value, index) => ({
+        name: tokens[index],
+        value,
+        style: index === answer ? "subject" : "model",
+      }));
+    const writes = stages.map((stage, index) => ({
+      name: `${writeLetter(index)}: ${stage}`,
+      value: logits[index],
+    }));
     say(figure.part("answer"), tokens[answer]);
-    bars(figure.part("logits"), writes, { title: "The answer’s score", format: fixed(2), style: "subject", domain: [0, 8] });
+    bars(figure.part("logits"), writes, {
+      title: "The answer’s score",
+      format: fixed(2),
+      style: "subject",
+      domain: [0, 8],
+    });
     plane(figure.part("chart"), payload);
     bars(figure.part("cosines"), byToken(cosines), { title: "Cosines", format: fixed(3), domain: [-1, 1] });
     bars(figure.part("guess"), byToken(probs), { title: "Probabilities", format: fixed(4) });

@@ -8,9 +8,9 @@ from untaught.basics import Matrix, Vector
 from untaught.figures.kit.pointing import Place, contenders, language, place, words_of
 from untaught.nn import ops
 from untaught.nn.transformer import norm
-from untaught.nn.vectors import orthonormal, unit
 from untaught.probes.lens import final_cosines, logit_lens, residual_stages
 from untaught.training.snapshot import Snapshot
+from untaught.vectors import orthonormal, unit
 
 TITLE = "The stream, steering towards the answer"
 MOST_TOKENS = 12
@@ -30,7 +30,10 @@ class Payload(TypedDict):
 
 def view(moment: Snapshot, text: str = "", draw: int = 0, position: int | None = None) -> Payload:
     model, prompt = moment.model, language(moment).prompt(text, draw, position)
-    stages, logits = residual_stages(model, prompt.read), np.stack(list(logit_lens(model, prompt.read).values()))
+    stages, logits = (
+        residual_stages(model, prompt.read),
+        np.stack(list(logit_lens(model, prompt.read).values())),
+    )
     probs = ops.softmax(logits[-1])
     answer = int(probs.argmax()) if prompt.answer is None else prompt.answer
     shown = sorted(contenders(moment, prompt, probs, MOST_TOKENS))

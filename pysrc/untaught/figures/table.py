@@ -47,7 +47,7 @@ def _looks(rule: Rule, head: Part) -> float:
 
 
 def fitted(table: Array, target: Array) -> tuple[Array, float]:
-    """A table at the scale that best matches a target, and the share of the target's variance that it gives."""
+    """A table at the scale that best matches a target, and the share of its variance that it gives."""
     table = both_centred(table)
     scaled = table * max((table * target).sum(), 0) / (np.square(table).sum() or 1)
     return scaled, float(np.square(scaled).sum() / (np.square(target).sum() or 1))
@@ -60,7 +60,11 @@ def view(moment: Snapshot) -> Payload:
     latest = rule if moment.step == moment.run.step else Rule(moment.run.model, game)
     rewrites = [event for event in moment.run.state.events if isinstance(event, Rewrite)]
     heads, copier = list(rewrites[-1].heads) if rewrites else latest.heads, _copy_head(latest)
-    table, names, seats = table_of(model, game, heads), [head_name(head) for head in heads], np.arange(len(game.players))
+    table, names, seats = (
+        table_of(model, game, heads),
+        [head_name(head) for head in heads],
+        np.arange(len(game.players)),
+    )
 
     def largest(chosen: list[Part]) -> float:
         return float(np.abs(table_of(latest.model, game, chosen)).max())
@@ -71,11 +75,15 @@ def view(moment: Snapshot) -> Payload:
     share = sum(rule.pushes[name] for name in names) / (rule.push or 1)
     blocks = sum(push for name, push in rule.pushes.items() if name.startswith("feed")) / (rule.push or 1)
     note = (
-        f"The table accounts for {percent(accounted)} of how the model’s scores change from caller to caller. "
+        f"The table accounts for {percent(accounted)} of how the model’s "
+        "scores change from caller to caller. "
         f"It matches what these heads really write to {percent(fitted(table, rule.measured(heads))[1])}."
     )
     if rule.is_about_the_caller and blocks > 0.2:
-        note += f" In this run the feed-forward blocks supply {percent(blocks)} of the push, and the table cannot see that."
+        note += (
+            f" In this run the feed-forward blocks supply {percent(blocks)} of the "
+            "push, and the table cannot see that."
+        )
     return Payload(
         players=list(game.players),
         heads=names,

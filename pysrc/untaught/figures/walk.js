@@ -15,6 +15,9 @@ export default function walk(figure) {
     const at = payload.place.position;
     drawWalk(chart, payload);
     const guess = `“${payload.guesses[at]}”, at ${formats.tenths(payload.probs[at])}`;
-    say(figure.part("verdict"), `Here the top guess is ${guess}. The entropy is ${fixed(2)(payload.entropies[at])} nats.`);
+    say(
+      figure.part("verdict"),
+      `Here the top guess is ${guess}. The entropy is ${fixed(2)(payload.entropies[at])} nats.`,
+    );
   });
 }

@@ -49,10 +49,13 @@ def reproduce(given: Sequence[Path], seeds: int | None, jobs: int | None, consol
         delayed(_observe)(folders.place(article), name, seed) for article, name, seed in tasks
     )
     observed: dict[tuple[str, str], list[Json]] = {}
-    for (article, name, _), result in zip(tasks, track(results, "Training", len(tasks), console=console), strict=True):
+    for (article, name, _), result in zip(
+        tasks, track(results, "Training", len(tasks), console=console), strict=True
+    ):
         observed.setdefault((article, name), []).append(result)
     return {
-        claim.key: {"section": section} | tally(claim, [run[claim.observation] for run in observed[article, claim.trial]])
+        claim.key: {"section": section}
+        | tally(claim, [run[claim.observation] for run in observed[article, claim.trial]])
         for article, module in articles.items()
         for section, claims in module.CLAIMS.items()
         for claim in claims

@@ -80,7 +80,9 @@ def markdown(ledger: Json) -> str:
 def published_ledger(ours: Path, articles: list[str]) -> Json:
     """Our own, and the `results.json` of any of these articles that has one."""
     files = [ours, *(folders.place(name) / "results.json" for name in articles)]
-    return {key: entry for file in files if file.is_file() for key, entry in json.loads(file.read_bytes()).items()}
+    return {
+        key: entry for file in files if file.is_file() for key, entry in json.loads(file.read_bytes()).items()
+    }
 
 
 class Quotes:
@@ -91,7 +93,9 @@ class Quotes:
 
     def _entry(self, key: str) -> Json:
         if key not in self.ledger:
-            raise UntaughtError(f"no claim “{key}” has been measured. Run “untaught reproduce” into results.json.")
+            raise UntaughtError(
+                f"no claim “{key}” has been measured. Run “untaught reproduce” into results.json."
+            )
         return self.ledger[key]
 
     def count(self, key: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from untaught.basics import Array
 from untaught.nn.transformer import Transformer
-from untaught.nn.vectors import solve
+from untaught.vectors import solve
 
 Head = tuple[int, int]
 

@@ -4,7 +4,12 @@ from untaught.probes.ablation import ablate_heads, mean_activations, score, subs
 from untaught.probes.attribution import attribute
 from untaught.probes.calling.attention import attention_on_caller
 from untaught.probes.calling.behaviour import behaviour
-from untaught.probes.calling.caller import attribute_suppression, caller_subspace, head_subsets, neuron_effects
+from untaught.probes.calling.caller import (
+    attribute_suppression,
+    caller_subspace,
+    head_subsets,
+    neuron_effects,
+)
 from untaught.probes.calling.hunt import hunt
 from untaught.probes.calling.patching import patch_caller
 from untaught.probes.calling.rule import rewrite_rule, rule_table
@@ -17,8 +22,28 @@ from untaught.probes.subspace import project_out
 from untaught.probes.tables import ov_table, qk_table
 
 __all__ = [
-    "ablate_heads", "ablate_neurons", "attention_on_caller", "attribute", "attribute_suppression", "behaviour",
-    "caller_subspace", "circuit", "head_subsets", "hunt", "logit_lens", "mean_activations", "neuron_effects",
-    "neuron_scores", "noun_influence", "ov_table", "patch", "patch_caller", "project_out", "qk_table",
-    "rewrite_rule", "rule_table", "score", "subsets",
+    "ablate_heads",
+    "ablate_neurons",
+    "attention_on_caller",
+    "attribute",
+    "attribute_suppression",
+    "behaviour",
+    "caller_subspace",
+    "circuit",
+    "head_subsets",
+    "hunt",
+    "logit_lens",
+    "mean_activations",
+    "neuron_effects",
+    "neuron_scores",
+    "noun_influence",
+    "ov_table",
+    "patch",
+    "patch_caller",
+    "project_out",
+    "qk_table",
+    "rewrite_rule",
+    "rule_table",
+    "score",
+    "subsets",
 ]

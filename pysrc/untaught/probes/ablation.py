@@ -66,7 +66,11 @@ def head_sets(model: Transformer) -> Iterator[tuple[Part, ...]]:
 
 def scores(skill: Skill, logits: Array) -> Metrics:
     asked = skill.asked(logits)
-    return {"accuracy": skill.accuracy(asked), "strength": skill.strength(asked), "margin": skill.margin(asked)}
+    return {
+        "accuracy": skill.accuracy(asked),
+        "strength": skill.strength(asked),
+        "margin": skill.margin(asked),
+    }
 
 
 def score(model: Transformer, skill: Skill, hooks: Iterable[Hook] = ()) -> Metrics:
@@ -78,7 +82,9 @@ def subsets(
     model: Transformer, skill: Skill, means: Cache | None = None
 ) -> Iterator[tuple[tuple[Part, ...], Metrics]]:
     """Every set of heads, smallest first, with the `score` that is left when it is removed."""
-    return ((removed, scores(skill, logits)) for removed, logits in without_each_set(model, skill.tokens, means))
+    return (
+        (removed, scores(skill, logits)) for removed, logits in without_each_set(model, skill.tokens, means)
+    )
 
 
 def guesses_without_each_head(model: Transformer, tokens: Array) -> Array:

@@ -31,7 +31,9 @@ def noun_influence(model: Model, sentences: TwoNouns) -> Metrics:
     found, moves = {}, []
     for role, positions in (("subject", sentences.subjects), ("near", sentences.nears)):
         flipped = sentences.flipped(positions)
-        moves.append(np.abs(ops.softmax(model(flipped)) - ops.softmax(logits))[:, sentences.verbs].mean(axis=1))
+        moves.append(
+            np.abs(ops.softmax(model(flipped)) - ops.softmax(logits))[:, sentences.verbs].mean(axis=1)
+        )
         found[f"{role}_attention"] = float(attention[each, positions].mean())
         found[f"{role}_influence"] = float(moves[-1].mean())
     deciding = np.where(moves[0] >= moves[1], sentences.subjects, sentences.nears)

@@ -1,10 +1,8 @@
 """What would the model guess if it stopped early?"""
 
-import numpy as np
-
 from untaught.basics import Array
 from untaught.nn.transformer import Transformer
-from untaught.nn.vectors import unit
+from untaught.vectors import unit
 
 
 def residual_stages(model: Transformer, tokens: Array) -> dict[str, Array]:

@@ -33,6 +33,12 @@ def neuron_scores(model: Transformer, skill: Skill) -> Iterator[tuple[Part, floa
                 yield (layer, neuron), intact - skill.margin(left)
             continue
         # A neuron of the last layer reaches the logits directly, by its one row of W_out.
-        final, shifts = skill.asked(cache[f"blocks.{layer}.hook_resid_post"]), skill.asked(post.mean(axis=0) - post)
+        final, shifts = (
+            skill.asked(cache[f"blocks.{layer}.hook_resid_post"]),
+            skill.asked(post.mean(axis=0) - post),
+        )
         for neuron, row in enumerate(w.mlp.W_out):
-            yield (layer, neuron), intact - skill.margin(model.read_out(final + shifts[:, neuron, None] * row))
+            yield (
+                (layer, neuron),
+                intact - skill.margin(model.read_out(final + shifts[:, neuron, None] * row)),
+            )

@@ -1,4 +1,4 @@
-"""Which part feeds which? Path patching: average out one connection at a time, and keep those that are missed."""
+"""Which part feeds which? Path patching: average out each connection, and keep those that are missed."""
 
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
@@ -72,7 +72,9 @@ class _Graph:
         writes, recipes = {EMBEDDING: self.embedded}, dict[str, object]({EMBEDDING: EMBEDDING})
 
         def heard_by(node: _Node) -> Array:
-            x = np.zeros_like(self.embedded) + sum(self.means[s] for s in node.senders if (s, node.name) not in edges)
+            x = np.zeros_like(self.embedded) + sum(
+                self.means[s] for s in node.senders if (s, node.name) not in edges
+            )
             for sender in node.senders:
                 if (sender, node.name) in edges:
                     x += writes[sender]

@@ -32,7 +32,10 @@ class Rerun:
             return name.endswith(_KEPT)
 
         self.model = model
-        passes = [model.run_with_cache(tokens[chunk], hooks, names_filter=is_kept) for chunk in in_chunks(*tokens.shape)]
+        passes = [
+            model.run_with_cache(tokens[chunk], hooks, names_filter=is_kept)
+            for chunk in in_chunks(*tokens.shape)
+        ]
         self.intact = np.concatenate([logits for logits, _ in passes])
         self._caches = [cache for _, cache in passes]
 
@@ -52,7 +55,9 @@ class Rerun:
             tap = probe.within(name)
             if start == 0:
                 x = tap("hook_resid_pre", x)
-                x = x + tap("hook_attn_out", attention(norm(x, w.ln1, tap.within("ln1")), w.attn, tap.within("attn")))
+                x = x + tap(
+                    "hook_attn_out", attention(norm(x, w.ln1, tap.within("ln1")), w.attn, tap.within("attn"))
+                )
             elif start == 1:
                 z = tap("attn.hook_z", cache[f"{name}.attn.hook_z"])
                 x = x + tap("hook_attn_out", ops.all_heads(z, w.attn.W_O))

@@ -7,7 +7,7 @@ import numpy as np
 from untaught.basics import Array
 from untaught.nn import ops
 from untaught.nn.hooks import Cache, Hook
-from untaught.nn.vectors import orthonormal
+from untaught.vectors import orthonormal
 
 
 def directions_between(stream: Array, labels: Array) -> Array:

@@ -49,7 +49,9 @@ class Article:
     def figure_names(self) -> list[str]:
         places = [SHARED_FIGURES, *(folders.place(home) / "figures" for home in self.homes)]
         stems = {path.stem for place in places for path in place.glob("*.js")}
-        return sorted(stem for stem in stems if self.figure_file(stem, ".py") or self.figure_file(stem, ".html"))
+        return sorted(
+            stem for stem in stems if self.figure_file(stem, ".py") or self.figure_file(stem, ".html")
+        )
 
 
 def read_article(name: str, page: Path) -> Article:
@@ -61,12 +63,14 @@ def read_article(name: str, page: Path) -> Article:
         raise UntaughtError(f"{page} is not UTF-8 text. Save it as UTF-8.") from None
     header = _HEADER.match(text)
     if text.lstrip().startswith(("+++", "---")) and not header:
-        raise UntaughtError(f"{page}, line 1: the header goes between two lines of +++, as title = \"…\".")
+        raise UntaughtError(f'{page}, line 1: the header goes between two lines of +++, as title = "…".')
     try:
         fields = tomllib.loads("\n" * text.count("\n", 0, header.start(1)) + header[1]) if header else {}
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
-        raise UntaughtError(f"{page}, line {line[1] if line else 1}: {str(error).split(' (at')[0]}.") from None
+        raise UntaughtError(
+            f"{page}, line {line[1] if line else 1}: {str(error).split(' (at')[0]}."
+        ) from None
 
     def at(key: str) -> str:
         return f"{page}, line {text.count(chr(10), 0, text.find(key)) + 1}"
@@ -74,13 +78,16 @@ def read_article(name: str, page: Path) -> Article:
     for key, value in fields.items():
         if key not in _KEYS:
             raise UntaughtError(f"{at(key)}: a header has no {quoted(key)}. It may have: {', '.join(_KEYS)}.")
-        if not isinstance(value, _KEYS[key]):  # type: ignore[arg-type]
+        if not isinstance(value, _KEYS[key]):
             raise UntaughtError(f"{at(key)}: {key} cannot be {quoted(value)}.")
     demo = fields.setdefault("demo", name if name in demo_names() else "")
     if demo and demo not in demo_names():
-        raise UntaughtError(f"{at('demo =')}: there is no demo {quoted(demo)}. Choose from: {', '.join(demo_names())}.")
+        raise UntaughtError(
+            f"{at('demo =')}: there is no demo {quoted(demo)}. Choose from: {', '.join(demo_names())}."
+        )
     end = header.end() if header else 0
-    return Article(name, page, "\n" * text.count("\n", 0, end) + text[end:], **{"title": name} | fields)
+    fields.setdefault("title", name)
+    return Article(name, page, "\n" * text.count("\n", 0, end) + text[end:], **fields)
 
 
 def our_articles() -> Iterator[Article]:

@@ -31,7 +31,9 @@ def bundle(entry: Path | str, *options: str, modules: Path | None = None) -> byt
     if done.returncode:
         report = done.stderr.decode(errors="replace")
         found = re.search(r"\[ERROR\] (.*)\s+(.*?):(\d+):\d+:", report)
-        raise UntaughtError(f"{found[2]}, line {found[3]}: {found[1]}." if found else " ".join(report.split()[:40]))
+        raise UntaughtError(
+            f"{found[2]}, line {found[3]}: {found[1]}." if found else " ".join(report.split()[:40])
+        )
     return done.stdout
 
 
@@ -65,7 +67,9 @@ class Assets:
             source = node_modules() / file
             url = self.add(source.name, source.read_bytes()).removeprefix("assets/")
             self.add(f"{family.replace(' ', '-')}-licence.txt", (source.parents[1] / "LICENSE").read_bytes())
-            faces.append(f'@font-face{{font-family:"{family}";{descriptors};font-display:swap;src:url({url})}}')
+            faces.append(
+                f'@font-face{{font-family:"{family}";{descriptors};font-display:swap;src:url({url})}}'
+            )
         return self.add("site.css", "".join(faces).encode() + bundle(SITE / "styles/site.css"))
 
     def runtime(self, guests: list[str] | None = None) -> Json:
@@ -76,10 +80,21 @@ class Assets:
         stock = node_modules() / "pyodide"
         # Each has a slower way round WebAssembly's garbage collection, which `avoidWasmGc` now selects.
         glue = (stock / "pyodide.asm.mjs").read_bytes()
-        contents["glue.js"] = _patched(glue, "let trampolineModule;", "if(globalThis.avoidWasmGc)return 0;let trampolineModule;")
-        loader = _patched((stock / "pyodide.mjs").read_bytes(), "await ge;if(e)", "await ge;if(e&&!globalThis.avoidWasmGc)")
-        patched = cached(f"loader-{digest(loader)}", lambda folder: (folder / "pyodide.mjs").write_bytes(loader))
-        options = ("--format=esm", "--external:node:*", "--external:ws", f"--alias:pyodide={patched / 'pyodide.mjs'}")
+        contents["glue.js"] = _patched(
+            glue, "let trampolineModule;", "if(globalThis.avoidWasmGc)return 0;let trampolineModule;"
+        )
+        loader = _patched(
+            (stock / "pyodide.mjs").read_bytes(), "await ge;if(e)", "await ge;if(e&&!globalThis.avoidWasmGc)"
+        )
+        patched = cached(
+            f"loader-{digest(loader)}", lambda folder: (folder / "pyodide.mjs").write_bytes(loader)
+        )
+        options = (
+            "--format=esm",
+            "--external:node:*",
+            "--external:ws",
+            f"--alias:pyodide={patched / 'pyodide.mjs'}",
+        )
         return {
             "worker": self.add("worker.js", bundle(SITE / "js/runtime/worker.js", *options)),
             "files": {

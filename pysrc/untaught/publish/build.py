@@ -24,11 +24,15 @@ def chosen_articles(given: Sequence[Path], only: str | None) -> list[Article]:
     names = [folders.add(folder) for folder in given]
     for name in names:
         if names.count(name) > 1 or name in _OUR_OWN_FOLDERS:
-            raise UntaughtError(f"The name “{name}” is taken. An article is named after its folder, so rename that.")
+            raise UntaughtError(
+                f"The name “{name}” is taken. An article is named after its folder, so rename that."
+            )
         modules_of(for_the_browser(folders.place(name)), folders.place(name))  # before anything imports them
     articles = [read_article(name, folders.place(name) / "page.md") for name in names] or list(our_articles())
     if only:
-        articles = [each for each in articles if each.name in _ALWAYS or (each.demo == only and not each.reference)]
+        articles = [
+            each for each in articles if each.name in _ALWAYS or (each.demo == only and not each.reference)
+        ]
     return sorted(articles, key=lambda article: article.order)
 
 
@@ -36,11 +40,15 @@ class _Site:
     def __init__(self, articles: list[Article], is_single: bool) -> None:
         self.articles, self.is_single, self.assets = articles, is_single, Assets()
         self.terms = prose.terms_in(read_article("glossary", folders.HOME / "glossary/page.md"))
-        self.guests = {each.name: [home for home in each.homes if not folders.is_ours(home)] for each in articles}
+        self.guests = {
+            each.name: [home for home in each.homes if not folders.is_ours(home)] for each in articles
+        }
         for article in articles:
             for theme in ("light", "dark"):
                 if (picture := article.page.with_name(f"picture-{theme}.png")).exists():
-                    article.picture[theme] = self.assets.add(f"{article.name}-{theme}.png", picture.read_bytes())
+                    article.picture[theme] = self.assets.add(
+                        f"{article.name}-{theme}.png", picture.read_bytes()
+                    )
         name, content = wheel()
         shared: Json = {
             "pages": {article.name: article for article in articles},
@@ -68,7 +76,11 @@ class _Site:
 
         def picture(found: re.Match[str]) -> str:
             path = draft.article.page.parent / found[1]
-            return f'<img src="{root}{self.assets.add(path.name, path.read_bytes())}"' if path.is_file() else found[0]
+            return (
+                f'<img src="{root}{self.assets.add(path.name, path.read_bytes())}"'
+                if path.is_file()
+                else found[0]
+            )
 
         article = draft.article
         script = self.assets.add(f"{article.name}.js", bundle(entry))
@@ -76,7 +88,14 @@ class _Site:
         html = draft.page(template, script=script, runtime=runtime, href=address, **values)
         html = re.sub(r'<img src="([^":]+)"', picture, html.replace('"ROOT/', f'"{root}'))
         # A single file travels alone, so it links to no other page.
-        return prose.linked(html, article, [] if self.is_single else self.articles, self.terms, address, template == "embed.html")
+        return prose.linked(
+            html,
+            article,
+            [] if self.is_single else self.articles,
+            self.terms,
+            address,
+            template == "embed.html",
+        )
 
     def pages(self) -> Iterator[tuple[str, bytes]]:
         for draft in self.drafts:
@@ -88,16 +107,24 @@ class _Site:
                 continue
             yield f"{article.path}index.html", html.encode()
             if draft.panel and not article.reference:
-                others = [o for o in self.drafts if o.article.demo == article.demo and not o.article.reference]
+                others = [
+                    o for o in self.drafts if o.article.demo == article.demo and not o.article.reference
+                ]
                 spares = draft.spares(others)
                 below = [html for placed, html in draft.placed if not placed.is_in_panel]
                 entry = draft.entry(spares, has_own_script=False)
-                html = self._finished(draft, "embed.html", "../../", entry, figures=below, spares=[h for _, h in spares])
+                html = self._finished(
+                    draft, "embed.html", "../../", entry, figures=below, spares=[h for _, h in spares]
+                )
                 yield f"embed/{article.path}index.html", html.encode()
 
 
 def build_site(
-    out: Path, offline: bool = False, only: str | None = None, given: Sequence[Path] = (), single_file: bool = False
+    out: Path,
+    offline: bool = False,
+    only: str | None = None,
+    given: Sequence[Path] = (),
+    single_file: bool = False,
 ) -> list[str]:
     """Returns the pages' addresses. No page makes a third-party request, so `offline` changes nothing."""
     output.check_is_ours(out)

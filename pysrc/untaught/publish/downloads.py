@@ -25,7 +25,9 @@ def _download(what: str, command: list[str], folder: Path) -> None:
         raise UntaughtError(f"{error} Check the network and try again.") from None
 
 
-def node_modules(project: Path = SITE, what: str = "Pyodide, PyScript, d3, esbuild and the typefaces") -> Path:
+def node_modules(
+    project: Path = SITE, what: str = "Pyodide, PyScript, d3, esbuild and the typefaces"
+) -> Path:
     """The packages of a project's lock file. npm checks each against the hash there."""
 
     def install(folder: Path) -> None:

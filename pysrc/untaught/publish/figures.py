@@ -50,11 +50,19 @@ def place(article: Article, name: str, given: Json, is_in_panel: bool) -> Placed
     drawing, view = article.figure_file(name, ".js"), article.figure_file(name, ".py")
     if not drawing:
         known = ", ".join(article.figure_names())
-        cause = f"{view[1]} has no {name}.js to draw it" if view else f"there is no figure {quoted(name)}. There are: {known}"
+        cause = (
+            f"{view[1]} has no {name}.js to draw it"
+            if view
+            else f"there is no figure {quoted(name)}. There are: {known}"
+        )
         raise UntaughtError(f"{cause}.")
     module = find_figure(view[0]) if view else None
     given = dict(given)
-    title, at, link = given.pop("title", getattr(module, "TITLE", "")), given.pop("at", None), given.pop("link", None)
+    title, at, link = (
+        given.pop("title", getattr(module, "TITLE", "")),
+        given.pop("at", None),
+        given.pop("link", None),
+    )
     options = {key: given.pop(key) for key in _OPTIONS if key in given}
     takes = list(inspect.signature(module.view).parameters)[1:] if module and hasattr(module, "view") else []
     if unknown := [key for key in given if key not in takes]:
@@ -71,7 +79,9 @@ def is_worth_storing(placed: Placed) -> bool:
 def stored_for(article: Article) -> Json:
     """Payloads of trained runs, by `Placed.key`: the article's own, and those of its demo's."""
     files = (folders.place(home) / STORED for home in reversed(article.homes))
-    return {key: entry for file in files if file.is_file() for key, entry in json.loads(file.read_bytes()).items()}
+    return {
+        key: entry for file in files if file.is_file() for key, entry in json.loads(file.read_bytes()).items()
+    }
 
 
 def rounded(value: Any) -> Any:
@@ -107,7 +117,13 @@ def first_payload(demo: str, placed: Placed) -> Json:
 
 def placing(article: Article, placed: Placed, stored: Json) -> Json:
     """What the page's script is told about it."""
-    told = {"figure": placed.address, "args": placed.args, "options": placed.options, "at": placed.at, "link": placed.link}
+    told = {
+        "figure": placed.address,
+        "args": placed.args,
+        "options": placed.options,
+        "at": placed.at,
+        "link": placed.link,
+    }
     if placed.address and placed.key in stored and not placed.is_in_panel:
         told["stored"] = stored[placed.key]["payload"]
     elif placed.address and placed.link is None:

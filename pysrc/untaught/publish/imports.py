@@ -17,7 +17,9 @@ _WHOLE_RANDOM = "numpy.random.mtrand"
 def for_the_browser(folder: Path) -> list[Path]:
     def is_wanted(path: Path) -> bool:
         parts = path.relative_to(folder).parts
-        return not any(part in NATIVE_ONLY or part.startswith(".") or part == "node_modules" for part in parts)
+        return not any(
+            part in NATIVE_ONLY or part.startswith(".") or part == "node_modules" for part in parts
+        )
 
     return sorted(filter(is_wanted, folder.rglob("*.py")))
 
@@ -29,7 +31,9 @@ def _asked_for(tree: ast.AST) -> Iterator[tuple[str, int]]:
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module, node.lineno
             if node.module in ("numpy", "numpy.random"):
-                yield from _of_numpy([*node.module.split(".")[1:]], [alias.name for alias in node.names], node.lineno)
+                yield from _of_numpy(
+                    [*node.module.split(".")[1:]], [alias.name for alias in node.names], node.lineno
+                )
         elif isinstance(node, ast.Attribute):
             first, *middle, last = ast.unparse(node).split(".")
             if first in ("np", "numpy"):

@@ -17,7 +17,9 @@ def check_is_ours(out: Path) -> None:
 
 def _is_runtime(name: str) -> bool:
     """What a page asks for only once it is scrolled to, which may be long after it was opened."""
-    return name.startswith("assets/") and (name.endswith(".bin") or name.startswith(("assets/worker-", "assets/glue-")))
+    return name.startswith("assets/") and (
+        name.endswith(".bin") or name.startswith(("assets/worker-", "assets/glue-"))
+    )
 
 
 def write(out: Path, files: dict[str, bytes]) -> None:
@@ -29,7 +31,7 @@ def write(out: Path, files: dict[str, bytes]) -> None:
         target = out / name
         target.parent.mkdir(parents=True, exist_ok=True)
         write_whole(target, content)
-    # A post that is open in someone's browser may still ask for the last build's assets, so they stay for one more.
+    # A post that is still open may ask for the last build's assets, so they stay for one more build.
     last = set(last_record.read_text("utf-8").splitlines()) if last_record.exists() else earlier
     spared = {name for name in last if _is_runtime(name)} if any(map(_is_runtime, files)) else set()
     for name in earlier - set(files) - spared:

@@ -10,8 +10,16 @@ from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, FunctionLoader, PrefixLoader, StrictUndefined
-from jinja2 import TemplateNotFound, TemplateSyntaxError
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    FunctionLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+)
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -52,7 +60,9 @@ def _environment(article: Article) -> Environment:
     page = FunctionLoader(lambda name: (article.body, str(article.page), None) if name == "page" else None)
     own = FileSystemLoader([*map(folders.place, article.homes), PACKAGE], encoding="utf-8-sig")
     loader = ChoiceLoader([page, PrefixLoader({"base": base}), own, base])
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
     templates.filters |= {
         "inline_json": _inline_json,
         "markdown": lambda text: Markup(prose.with_heads_marked(prose.markdown.renderInline(str(text)))),
@@ -72,8 +82,12 @@ def _blaming(article: Article) -> Iterator[None]:
         if isinstance(error, UntaughtError) and (not blamed or re.match(r"\S+, line \d+", str(error))):
             raise
         if isinstance(error, TemplateNotFound):
-            line = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(article.page)]
-            raise UntaughtError(f"{article.page}, line {(line or [1])[-1]}: there is no template {error.name}.") from None
+            line = [
+                f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(article.page)
+            ]
+            raise UntaughtError(
+                f"{article.page}, line {(line or [1])[-1]}: there is no template {error.name}."
+            ) from None
         if not blamed:
             raise
         raise UntaughtError(blamed) from None
@@ -98,15 +112,21 @@ class Draft:
                 **(self._about_the_demo() if article.demo else {}),
             }
             calls = {"figure": self._slotted(self.figure), "block": self._slotted(self.block)}
-            text = self.templates.get_template("page").render(self.context | calls | {"panel": self._slotted(self._panel)})
+            text = self.templates.get_template("page").render(
+                self.context | calls | {"panel": self._slotted(self._panel)}
+            )
             html = prose.with_heads_marked(prose.markdown.render(text))
             self.content = Markup(re.sub(r"<!--slot (\d+)-->", lambda slot: self._blocks[int(slot[1])], html))
             if self.placed and self.panel is None:
-                raise UntaughtError(f"{article.page}: its figures need a run. Put {{{{ panel() }}}} somewhere on the page.")
+                raise UntaughtError(
+                    f"{article.page}: its figures need a run. Put {{{{ panel() }}}} somewhere on the page."
+                )
 
     def _module(self, name: str) -> Any:
         """One of the article's own Python files, so that its page can quote from it."""
-        return folders.load(next((home for home in self.article.homes if folders.has(home, name)), self.article.name), name)
+        return folders.load(
+            next((home for home in self.article.homes if folders.has(home, name)), self.article.name), name
+        )
 
     def _about_the_demo(self) -> Json:
         session = figures.untrained(self.article.demo)
@@ -131,11 +151,15 @@ class Draft:
         return slot
 
     def block(self, template: str, **options: Any) -> Markup:
-        return Markup(self.templates.get_template(template).render(self.context | {"figure": self.figure} | options))
+        return Markup(
+            self.templates.get_template(template).render(self.context | {"figure": self.figure} | options)
+        )
 
     def _require_demo(self) -> None:
         if not self.article.demo:
-            raise UntaughtError('this page has no demo. Add a demo.py, or name one in the header, as demo = "…".')
+            raise UntaughtError(
+                'this page has no demo. Add a demo.py, or name one in the header, as demo = "…".'
+            )
 
     def _panel(self, template: str = "panel.html") -> Markup:
         self._require_demo()
@@ -162,9 +186,11 @@ class Draft:
         return html
 
     def spares(self, neighbours: list["Draft"]) -> list[tuple[Placed, Markup]]:
-        """Figures that an embed may ask for: those of other articles on this demo, then any general one that suits."""
+        """What an embed may ask for: figures of other articles on this demo, then general ones that suit."""
         own = {placed.name for placed, _ in self.placed}
-        found = {each[0].name: each for other in neighbours for each in reversed(other.placed) if not each[0].link}
+        found = {
+            each[0].name: each for other in neighbours for each in reversed(other.placed) if not each[0].link
+        }
         before = len(self.placed)
         for name in (name for name in GENERAL_FIGURES if name not in own and name not in found):
             with suppress(UntaughtError):
@@ -177,7 +203,9 @@ class Draft:
         """The JavaScript that starts a page with these figures."""
         scripts = {placed.drawing: placed.script for placed, _ in (*self.placed, *spares)}
         lines = ['import { enliven } from "untaught/shell/page.js";']
-        lines += [f"import drawing{at} from {json.dumps(str(path))};" for at, path in enumerate(scripts.values())]
+        lines += [
+            f"import drawing{at} from {json.dumps(str(path))};" for at, path in enumerate(scripts.values())
+        ]
         if has_own_script and (own := self.article.page.with_name("page.js")).is_file():
             lines.append(f"import {json.dumps(str(own))};")
         if self.panel is not None:

@@ -12,7 +12,9 @@ from untaught.basics import UntaughtError
 from untaught.publish.articles import Article
 
 markdown = (
-    MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"]).use(anchors_plugin, max_level=3)
+    MarkdownIt("commonmark", {"typographer": True})
+    .enable(["table", "smartquotes"])
+    .use(anchors_plugin, max_level=3)
 )
 
 
@@ -26,7 +28,9 @@ def _plain(html: str) -> str:
 
 
 def terms_in(glossary: Article) -> dict[str, Term]:
-    entries = re.findall(r'<h3 id="([^"]+)">(.*?)</h3>\s*<p>(.*?)</p>', markdown.render(glossary.body), re.DOTALL)
+    entries = re.findall(
+        r'<h3 id="([^"]+)">(.*?)</h3>\s*<p>(.*?)</p>', markdown.render(glossary.body), re.DOTALL
+    )
     return {anchor: Term(_plain(name), _plain(definition)) for anchor, name, definition in entries}
 
 
@@ -61,16 +65,27 @@ def linked(
             name, mark, anchor = target.partition("#")
             if name not in built:
                 return text
-            carries = " data-carries-run" if built[name].demo == article.demo and not mark and not is_embedded else ""
+            carries = (
+                " data-carries-run"
+                if built[name].demo == article.demo and not mark and not is_embedded
+                else ""
+            )
             return f'<a href="{address(built[name])}{mark}{anchor}"{carries}{target_attribute}>{text}</a>'
         if target not in terms:
             line = article.body.count("\n", 0, article.body.find(f"term:{target}")) + 1
-            raise UntaughtError(f"{article.page}, line {line}: the glossary has no “{target}”. It has: {', '.join(terms)}.")
+            raise UntaughtError(
+                f"{article.page}, line {line}: the glossary has no “{target}”. It has: {', '.join(terms)}."
+            )
         if article.name == "glossary":
             return f'<a class="term" href="#{target}">{text}</a>'
-        defined = f'data-term="{escape(terms[target].name)}" data-definition="{escape(terms[target].definition)}"'
+        defined = (
+            f'data-term="{escape(terms[target].name)}" data-definition="{escape(terms[target].definition)}"'
+        )
         if "glossary" in built:
-            return f'<a class="term" href="{address(built["glossary"])}#{target}"{target_attribute} {defined}>{text}</a>'
+            return (
+                '<a class="term" '
+                f'href="{address(built["glossary"])}#{target}"{target_attribute} {defined}>{text}</a>'
+            )
         return f'<button type="button" class="term" {defined}>{text}</button>'
 
     return re.sub(r'<a href="(term|page):([^"]+)">(.*?)</a>', resolve, html, flags=re.DOTALL)

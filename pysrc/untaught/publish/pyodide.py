@@ -18,6 +18,17 @@ def run_script(
     """`mounts` are folders of this machine, by where the script finds them."""
     archives = packed_runtime(guests) | ({"guest": squeezed(guests_zip(guests))} if guests else {})
     with tempfile.TemporaryDirectory() as scratch:
-        job = {"stock": node_modules() / "pyodide", "archives": archives, "scratch": scratch, "mounts": mounts}
-        command = [find("node"), SITE / "tools/python.js", json.dumps(job | {"script": script, "args": args}, default=str)]
-        return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+        job = {
+            "stock": node_modules() / "pyodide",
+            "archives": archives,
+            "scratch": scratch,
+            "mounts": mounts,
+        }
+        command = [
+            find("node"),
+            str(SITE / "tools/python.js"),
+            json.dumps(job | {"script": script, "args": args}, default=str),
+        ]
+        return subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+        )

@@ -30,7 +30,9 @@ def zipped(files: Mapping[str, bytes], method: int = zipfile.ZIP_STORED) -> byte
 def package_zip() -> bytes:
     """The part of the package that runs in a browser, as source."""
     paths = [*for_the_browser(PACKAGE), PACKAGE / "nn/kernels/kernels.wasm"]
-    return zipped({f"untaught/{p.relative_to(PACKAGE).as_posix()}": p.read_bytes() for p in paths}, zipfile.ZIP_DEFLATED)
+    return zipped(
+        {f"untaught/{p.relative_to(PACKAGE).as_posix()}": p.read_bytes() for p in paths}, zipfile.ZIP_DEFLATED
+    )
 
 
 def guests_zip(names: list[str]) -> bytes:
@@ -38,7 +40,11 @@ def guests_zip(names: list[str]) -> bytes:
     files = {}
     for name in names:
         folder = folders.place(name)
-        data = [path for path in folder.iterdir() if path.suffix in _DATA_ENDINGS and path.stem not in ("stored", "results")]
+        data = [
+            path
+            for path in folder.iterdir()
+            if path.suffix in _DATA_ENDINGS and path.stem not in ("stored", "results")
+        ]
         for path in (*for_the_browser(folder), *data, folder / "page.md"):
             files[f"untaught-guests/{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
     return zipped(files)
@@ -51,7 +57,9 @@ def _packed(doing: str, job: dict[str, object], source: bytes = b"") -> list[Pat
         (folder / "source").write_bytes(source)
         call(doing, [find("node"), _PACKER[0], pyodide, wheel, folder, json.dumps(job)], folder)
 
-    key = digest(json.dumps(job).encode(), source, bytes(pyodide), bytes(wheel), *(p.read_bytes() for p in _PACKER))
+    key = digest(
+        json.dumps(job).encode(), source, bytes(pyodide), bytes(wheel), *(p.read_bytes() for p in _PACKER)
+    )
     return sorted(cached(f"runtime-{key}", pack).glob("*.zip"))
 
 
@@ -70,5 +78,7 @@ def packed_runtime(guests: list[str] | None = None) -> dict[str, Path]:
             raise UntaughtError(f"{asked[missing[1]]}: Python in a browser has no {missing[1]}.") from None
         raise
     archives += _packed("Compiling the package", {}, package_zip())
-    files = {"interpreter": node_modules() / "pyodide/pyodide.asm.wasm"} | {path.stem: path for path in archives}
+    files = {"interpreter": node_modules() / "pyodide/pyodide.asm.wasm"} | {
+        path.stem: path for path in archives
+    }
     return {role: squeezed(path.read_bytes()) for role, path in files.items()}

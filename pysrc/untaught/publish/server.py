@@ -48,11 +48,13 @@ def _stamps(sources: Sequence[Path], out: Path) -> dict[Path, int]:
 
 
 def serve(folder: Path, port: int, page: str, sources: Sequence[Path], rebuild: Sequence[str]) -> None:
-    """`rebuild` are the arguments of a build. It runs in a new process, so that changed Python is read afresh."""
+    """`rebuild` are the arguments of a build. It has its own process, to read changed Python afresh."""
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(_FreshHandler, directory=folder))
     except OSError as error:
-        raise UntaughtError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
+        raise UntaughtError(
+            f"Cannot serve on port {port}: {error.strerror}. Choose another with --port."
+        ) from None
     with server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         seen = _stamps(sources, folder)
@@ -61,5 +63,10 @@ def serve(folder: Path, port: int, page: str, sources: Sequence[Path], rebuild: 
             time.sleep(LOOK_EVERY_SECONDS)
             if (now := _stamps(sources, folder)) != seen:
                 seen = now
-                failed = subprocess.run([sys.executable, "-B", "-m", "untaught", *rebuild], check=False).returncode
-                print("The last good site is still being served." if failed else "Reload the page to see it.", flush=True)
+                failed = subprocess.run(
+                    [sys.executable, "-B", "-m", "untaught", *rebuild], check=False
+                ).returncode
+                print(
+                    "The last good site is still being served." if failed else "Reload the page to see it.",
+                    flush=True,
+                )

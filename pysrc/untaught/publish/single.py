@@ -23,7 +23,9 @@ def whole(name: str, html: str, assets: Mapping[str, bytes]) -> bytes:
 
     def inlined(found: re.Match[str]) -> str:
         path = found[1]
-        content = re.sub(rb"url\(([\w-]+\.woff2)\)", font, assets[path]) if path.endswith(".css") else assets[path]
+        content = (
+            re.sub(rb"url\(([\w-]+\.woff2)\)", font, assets[path]) if path.endswith(".css") else assets[path]
+        )
         return f'"{_as_url(path, content)}"'
 
     content = re.sub(r'"(?:\./)?(assets/[^"]+)"', inlined, html).encode()

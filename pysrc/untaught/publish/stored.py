@@ -1,4 +1,4 @@
-"""Store what the figures below each panel show for the default run: `python -m untaught.publish.stored [DIR…]`.
+"""Store each figure's data for the default run: `python -m untaught.publish.stored [DIR…]`.
 
 It is worked out in the browser's arithmetic, so it is just what a reader who presses Begin would get.
 """
@@ -37,12 +37,16 @@ def work_out(articles: Sequence[Article], most_tasks: int | None = None) -> dict
         return {}
     guests = sorted({home for article in articles for home in article.homes if not folders.is_ours(home)})
     with tempfile.TemporaryDirectory() as work:
-        Path(work, "asked.json").write_text(json.dumps([wish for wishes in asked.values() for wish in wishes]))
+        Path(work, "asked.json").write_text(
+            json.dumps([wish for wishes in asked.values() for wish in wishes])
+        )
         done = run_script(SITE / "tools/store_figures.py", [], {"/work": Path(work)}, guests)
         if done.returncode:
             raise UntaughtError(f"A figure could not be stored: {done.stdout.strip().splitlines()[-1]}")
         found = figures.rounded(json.loads(Path(work, "found.json").read_bytes()))
-    return {name: {wish["key"]: found[wish["key"]] for wish in wishes} for name, wishes in asked.items() if wishes}
+    return {
+        name: {wish["key"]: found[wish["key"]] for wish in wishes} for name, wishes in asked.items() if wishes
+    }
 
 
 def by_demo(articles: Sequence[Article]) -> dict[str, list[Article]]:
@@ -56,7 +60,10 @@ def main(given: Sequence[Path]) -> None:
     with ThreadPoolExecutor(cpu_count()) as pool:
         for found in pool.map(work_out, groups):
             for name, entries in found.items():
-                lines = (f"{json.dumps(key)}:{json.dumps(entry, separators=(',', ':'))}" for key, entry in entries.items())
+                lines = (
+                    f"{json.dumps(key)}:{json.dumps(entry, separators=(',', ':'))}"
+                    for key, entry in entries.items()
+                )
                 (folders.place(name) / figures.STORED).write_text("{\n" + ",\n".join(lines) + "\n}\n")
                 print(f"Stored {len(entries)} figures for {name}", flush=True)
 

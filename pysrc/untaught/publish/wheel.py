@@ -21,8 +21,15 @@ def wheel() -> tuple[str, bytes]:
     }
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
-    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nGenerator: untaught\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    hashes = {name: base64.urlsafe_b64encode(hashlib.sha256(file).digest()).rstrip(b"=") for name, file in files.items()}
-    record = "".join(f"{name},sha256={hashes[name].decode()},{len(file)}\n" for name, file in sorted(files.items()))
+    files[f"{info}/WHEEL"] = (
+        b"Wheel-Version: 1.0\nGenerator: untaught\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    )
+    hashes = {
+        name: base64.urlsafe_b64encode(hashlib.sha256(file).digest()).rstrip(b"=")
+        for name, file in files.items()
+    }
+    record = "".join(
+        f"{name},sha256={hashes[name].decode()},{len(file)}\n" for name, file in sorted(files.items())
+    )
     files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
     return f"untaught-{installed.version}-py3-none-any.whl", zipped(files, zipfile.ZIP_DEFLATED)

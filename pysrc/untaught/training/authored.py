@@ -87,7 +87,9 @@ def checked(recipe: Recipe) -> Recipe:
         Setting(name, name, 1, 1, most).parse(getattr(recipe, name))
     Setting("steps", "Steps", 1, 1, 100_000).parse(recipe.steps)
     if recipe.width % recipe.heads or recipe.width % 2:
-        raise UntaughtError(f"width must be even and a multiple of heads: {recipe.width} and {recipe.heads} do not fit.")
+        raise UntaughtError(
+            f"width must be even and a multiple of heads: {recipe.width} and {recipe.heads} do not fit."
+        )
     return recipe
 
 
@@ -126,6 +128,8 @@ def demo(
     def build(chosen: Settings, data: str) -> Experiment:
         of_recipe = {name: value for name, value in chosen.items() if name in parts}
         of_world = {name: value for name, value in chosen.items() if name not in parts and name != "seed"}
-        return WorldExperiment(world_for(**of_world), checked(replace(base, **of_recipe)), chosen["seed"], unit)
+        return WorldExperiment(
+            world_for(**of_world), checked(replace(base, **of_recipe)), chosen["seed"], unit
+        )
 
     return Demo("mine", build, own, seconds=seconds)

@@ -76,7 +76,9 @@ def script(run: Run) -> str:
         arguments.append("data=data")
     if run.definition.builder(run.version) is not run.definition.build:
         arguments.append(f"version={run.version}")
-    lines.append(f"run = untaught.Run({', '.join(arguments)})" + ("" if is_ours else "  # the article’s folder"))
+    lines.append(
+        f"run = untaught.Run({', '.join(arguments)})" + ("" if is_ours else "  # the article’s folder")
+    )
     step = 0
     for event in run.state.events:
         if event.step > step:
@@ -91,4 +93,6 @@ def script(run: Run) -> str:
         "import untaught": True,
         "from untaught import probes": any(line.startswith("probes.") for line in lines),
     }
-    return "\n".join([*(line for line, needed in imports.items() if needed), "", *lines, "print(run.metrics())", ""])
+    return "\n".join(
+        [*(line for line, needed in imports.items() if needed), "", *lines, "print(run.metrics())", ""]
+    )

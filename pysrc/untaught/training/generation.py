@@ -15,7 +15,12 @@ MOST_AHEAD, LOGITS_AHEAD = 48, 2_000
 
 
 def continue_text(
-    model: Transformer, prefix: Array, stop: int, rng: np.random.Generator, temperature: float = 1, most: int = 0
+    model: Transformer,
+    prefix: Array,
+    stop: int,
+    rng: np.random.Generator,
+    temperature: float = 1,
+    most: int = 0,
 ) -> list[int]:
     """Draw one token after another from the model's own guesses, until `stop` or `most` tokens in all.
 

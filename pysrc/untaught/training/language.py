@@ -79,7 +79,7 @@ class LanguageExperiment(Experiment):
         return self.unseen(count)
 
     def skill(self, name: str, tokens: int, fresh: bool = False) -> Skill:
-        """Its questions in about so many tokens' worth of examples. `fresh` gives other ones, if there are any."""
+        """Its questions in about so many tokens' worth of examples. `fresh` gives others, if any."""
         pool = self.tested(4 * max(tokens // len(self.example), 8))
         pool = pool[np.unique(self.world.skill(name, pool).rows)] if name != NEXT_TOKEN else pool
         half = pool[int(fresh) :: 2] if len(pool) > 1 else pool
@@ -99,7 +99,7 @@ class LanguageExperiment(Experiment):
         return self.world.watched(prompt.read) | super().watched(prompt)
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool | None] | None:
-        """A few words on an example that the model made up, and whether they are praise or blame, if either."""
+        """A few words on an example that the model made up, and whether they praise or blame it."""
         return self.world.remark(tokens)
 
     def lesson(self, inputs: Array, targets: Array) -> Prompt:
@@ -129,7 +129,10 @@ class LanguageExperiment(Experiment):
         total = 0.0
         for chunk in in_chunks(*inputs.shape):
             if count := int((targets[chunk] != ops.UNSCORED).sum()):
-                total += count * ops.cross_entropy(self.model.run_with_hooks(inputs[chunk], hooks), targets[chunk])[0]
+                total += (
+                    count
+                    * ops.cross_entropy(self.model.run_with_hooks(inputs[chunk], hooks), targets[chunk])[0]
+                )
         return total / int((targets != ops.UNSCORED).sum())
 
 

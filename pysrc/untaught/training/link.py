@@ -34,16 +34,22 @@ def last_step(demo: Demo, run: Run) -> int:
 
 
 def write_link(run: Run, ahead: int = 0, brief: bool = False) -> str:
-    """`ahead` is a later step that the run is on its way to. A `brief` link leaves out what goes without saying."""
+    """`ahead` is a later step that the run is on its way to. A `brief` link leaves out the defaults."""
     demo, events = run.definition, [*run.state.events, *(run.trainer.planned if ahead else ())]
     if any(isinstance(event, Overwrite) for event in events):
-        raise UntaughtError(f"Some of these weights were set by hand, which no link can replay. {_USE_THE_FILE}")
+        raise UntaughtError(
+            f"Some of these weights were set by hand, which no link can replay. {_USE_THE_FILE}"
+        )
     if len(events) > MOST_EVENTS or run.step > last_step(demo, run):
         raise UntaughtError(f"This run has too many steps or changes for a link. {_USE_THE_FILE}")
     packed = run.data and _pack(run.data)
     if packed is None:
         raise UntaughtError(f"Your data is too big for a link. {_USE_THE_FILE}")
-    settings = {name: value for name, value in run.settings.items() if not brief or value != demo.setting(name).default}
+    settings = {
+        name: value
+        for name, value in run.settings.items()
+        if not brief or value != demo.setting(name).default
+    }
     optional = {"step": ahead or run.step, "events": ",".join(map(str, events)), "data": packed}
     fields = settings | {key: value for key, value in optional.items() if value}
     return urlencode({"v": run.version, **fields}, safe=":,") if fields else ""
@@ -81,7 +87,8 @@ def _version(fields: dict[str, str], problems: list[str]) -> int:
     if given in map(str, range(1, VERSION + 1)):
         return int(given)
     problems.append(
-        f"This link has format {quoted(given)}; this page reads up to {VERSION}, so it may replay differently."
+        f"This link has format {quoted(given)}; this page reads up to "
+        f"{VERSION}, so it may replay differently."
     )
     return VERSION
 

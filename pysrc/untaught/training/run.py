@@ -110,7 +110,9 @@ class Run:
 
     def reaching(self, step: int) -> Work[Snapshot]:
         if not (isinstance(step, Integral) and 0 <= step <= self.step):
-            raise UntaughtError(f"step must be a whole number from 0 to {self.step}, not {quoted(repr(step))}.")
+            raise UntaughtError(
+                f"step must be a whole number from 0 to {self.step}, not {quoted(repr(step))}."
+            )
         if step == self.step:
             return self.now()
         checkpoint = yield from self.trainer.timeline.reach(step, self.settings, self.state)
@@ -126,10 +128,15 @@ class Run:
         return self._snapshot(self.step, self.state.weights)
 
     def _snapshot(self, step: int, weights: Weights, exact: bool = True) -> Snapshot:
-        experiment, examples = self.experiment.with_weights(frozen(weights)), step * self.experiment.batch_size
+        experiment, examples = (
+            self.experiment.with_weights(frozen(weights)),
+            step * self.experiment.batch_size,
+        )
         events = [event for event in self.state.events if event.step <= step]
         history = [dict(record) for record in self.history if record["examples"] <= examples]
-        return Snapshot(self, step, experiment, settings_at(step, self.settings, events), events, history, exact)
+        return Snapshot(
+            self, step, experiment, settings_at(step, self.settings, events), events, history, exact
+        )
 
     def metrics(self) -> dict[str, Any]:
         """The scores of the weights as they are now. At the end of a run, on all the held-out data."""
@@ -188,8 +195,12 @@ class Run:
             header = file.header
             definition = find_demo(demo or header.demo)
             if definition.name != header.demo:
-                raise UntaughtError(f"This run file belongs to the {header.demo} demo. Open it with that one.")
-            run = cls(definition, data=header.data, version=header.version, **definition.complete(header.settings))
+                raise UntaughtError(
+                    f"This run file belongs to the {header.demo} demo. Open it with that one."
+                )
+            run = cls(
+                definition, data=header.data, version=header.version, **definition.complete(header.settings)
+            )
             file.restore(run.trainer)
         for event in run.state.events:
             event.check(definition, run.model)

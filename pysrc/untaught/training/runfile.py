@@ -113,7 +113,9 @@ class RunFile:
         self.archive, self.names = archive, {name.removesuffix(".npy") for name in archive.namelist()}
         self.fields = fields = self._fields()
         data, in_browser = self._text("data"), fields.get("in_browser") is True
-        self.header = Header(fields["version"], str(fields["demo"]), dict(fields["settings"]), data, in_browser)
+        self.header = Header(
+            fields["version"], str(fields["demo"]), dict(fields["settings"]), data, in_browser
+        )
 
     def _layout(self, name: str) -> tuple[tuple[int, ...], np.dtype[Any]]:
         with self.archive.open(f"{name}.npy") as member:

@@ -27,10 +27,13 @@ def _prepared(world: TextWorld, seed: int) -> tuple[Split, Array, Array]:
 
 
 def _by_length(sentences: list[Sentence], batch: int) -> Sequence[int]:
-    """An order in which each batch holds sentences of much the same length, so that little of it is padding."""
+    """An order in which each batch holds sentences of much the same length, so that little is padding."""
     order: list[int] = []
     for start in range(0, len(sentences), SORTED_BATCHES * batch):
-        stretch = sorted(range(start, min(start + SORTED_BATCHES * batch, len(sentences))), key=lambda at: len(sentences[at]))
+        stretch = sorted(
+            range(start, min(start + SORTED_BATCHES * batch, len(sentences))),
+            key=lambda at: len(sentences[at]),
+        )
         order += stretch
     return order
 
@@ -53,7 +56,9 @@ class TextExperiment(LanguageExperiment):
         self._quick = max(int(QUICK_TOKENS / mean_length), 2 * len(world.groups))
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
-        return self.as_batch(padded([self.training[self._order[i]] for i in self._turn(step, len(self.training))]))
+        return self.as_batch(
+            padded([self.training[self._order[i]] for i in self._turn(step, len(self.training))])
+        )
 
     @property
     def accuracies(self) -> dict[str, str]:

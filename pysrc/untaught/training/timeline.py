@@ -31,7 +31,7 @@ def checkpoint_of(state: State) -> Checkpoint:
 
 
 class Timeline:
-    """Keeps evenly spaced checkpoints, twice as far apart each time they outgrow their room, and the latest."""
+    """Evenly spaced checkpoints, twice as far apart each time they outgrow their room; and the latest."""
 
     def __init__(self, experiment: Experiment, first: Checkpoint) -> None:
         self.experiment, self.spacing = experiment, experiment.measure_every
@@ -61,7 +61,9 @@ class Timeline:
         """As many as fit, evenly spaced. The first follows from the seed, so it is left out."""
         spacing = self.spacing
         while True:
-            chosen = [each for at, each in self.checkpoints.items() if at and at % spacing == 0 and each.exact]
+            chosen = [
+                each for at, each in self.checkpoints.items() if at and at % spacing == 0 and each.exact
+            ]
             if sum(each.size for each in chosen) <= most_bytes:
                 return chosen
             spacing *= 2

@@ -53,7 +53,9 @@ class Trainer:
     def _step(self) -> None:
         state = self.state
         try:
-            norm = take_step(self.experiment, state.step, settings_at(state.step, self.settings, state.events))
+            norm = take_step(
+                self.experiment, state.step, settings_at(state.step, self.settings, state.events)
+            )
         except NotFiniteError as error:
             return self._fail(str(error))
         state.step += 1
@@ -86,7 +88,11 @@ class Trainer:
         return not self.fault
 
     def _fail(self, what: str) -> None:
-        cause = "An edit made some weights too large" if edits(self.state.events) else "The weights grew too large"
+        cause = (
+            "An edit made some weights too large"
+            if edits(self.state.events)
+            else "The weights grew too large"
+        )
         stopped = f"Stopped at step {self.state.step}: the {what} is no longer a finite number."
         self.fault = f"{stopped} {cause} for the arithmetic."
 
@@ -145,7 +151,11 @@ class Trainer:
     @property
     def undoable(self) -> int:
         """How many edits there have been since the last step, if what came before them is known."""
-        return len(edits(self.state.events, self.state.step)) if self.timeline.latest.step == self.state.step else 0
+        return (
+            len(edits(self.state.events, self.state.step))
+            if self.timeline.latest.step == self.state.step
+            else 0
+        )
 
     def undo(self) -> None:
         if not self.undoable:
@@ -169,7 +179,9 @@ class Trainer:
             for event in state.events
             if event.step < good.step or (event.step == good.step and isinstance(event, Change))
         ]
-        state.history[:] = [each for each in state.history if each["examples"] <= good.step * self.experiment.batch_size]
+        state.history[:] = [
+            each for each in state.history if each["examples"] <= good.step * self.experiment.batch_size
+        ]
         del state.gradient_norms[good.step :]
         self.timeline.forget_after(good.step)
         self.fault, self.planned, self._accounted, self._recording = None, [], None, None

@@ -90,7 +90,7 @@ class CallingGame(LanguageWorld):
     def choice_skill(self, name: str, rounds: Array, allowed: Array) -> Skill:
         """At each free choice whose caller has a name to avoid, the allowed names against the others."""
         tested = np.zeros(rounds[:, 1:].shape, bool)
-        tested[:, CHOICES] = ~allowed.all(axis=1)[rounds[:, CHOOSERS]]
+        tested[:, CHOICES] = ~allowed[rounds[:, CHOOSERS]].all(axis=-1)
         rows, positions = np.nonzero(tested)
         permitted = allowed[rounds[rows, positions - 1]]
         to_vocabulary = ((0, 0), (0, len(self.vocabulary) - len(self.players)))
@@ -112,7 +112,9 @@ class CallingGame(LanguageWorld):
             return "" if tokens[at] == speaker else "it is not this player’s turn"
         if place == 2:
             caller = tokens[at - 2]
-            return "this call breaks the rule" if caller < names and not self.allowed[caller, tokens[at]] else ""
+            return (
+                "this call breaks the rule" if caller < names and not self.allowed[caller, tokens[at]] else ""
+            )
         due = VERB if place == 1 else EOS if at == self.longest - 1 else SEP
         return "" if word == due else f"{due} belongs here"
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from untaught.basics import Array, UntaughtError
-from untaught.nn.vectors import solve
+from untaught.vectors import solve
 from untaught.worlds.rules import Rule, Word, read_rules
 
 LONGEST, MOST_TRIES = 40, 2_000
@@ -22,11 +22,15 @@ class Grammar:
     def __init__(self, text: str, longest: int = LONGEST) -> None:
         self.rules = read_rules(text)
         self.start, self.longest = self.rules[0].left, longest
-        self.words = list(dict.fromkeys(s.text for rule in self.rules for s in rule.right if isinstance(s, Word)))
+        self.words = list(
+            dict.fromkeys(s.text for rule in self.rules for s in rule.right if isinstance(s, Word))
+        )
         self._choices: dict[str, list[Rule]] = {}
         for rule in self.rules:
             self._choices.setdefault(rule.left, []).append(rule)
-        self._thresholds = {left: list(accumulate(r.chance for r in rules))[:-1] for left, rules in self._choices.items()}
+        self._thresholds = {
+            left: list(accumulate(r.chance for r in rules))[:-1] for left, rules in self._choices.items()
+        }
         self._pairs = _Pairs(self.rules, self.words)
         self._by_length, self._surprise_by_length = self._pairs.lengths(longest)
         self.kept = float(self._by_length[1:].sum())  # the share of drawn sentences that are used
@@ -74,7 +78,8 @@ class Grammar:
     @cached_property
     def ambiguity(self) -> float:
         """In nats a sentence: how unsure the parse is, given the words. It is estimated, unless it is 0."""
-        rng, doubts, letters = np.random.default_rng(0), [], 0
+        rng, letters = np.random.default_rng(0), 0
+        doubts: list[float] = []
         while len(doubts) < 2_000 and letters < (20_000 if any(doubts) else 1_500):
             words, chance = self.derive(rng)
             doubts.append(round(math.log(self.probability(words) / chance), 9))
@@ -97,11 +102,13 @@ class _Pairs:
     """The same grammar with at most two symbols to a rule, as arrays. Symbol 0 is the start.
 
     A rule with one symbol, or whose other symbol may be empty, adds nothing to a sentence's length. All
-    chains of those are summed at once by solving a linear system, so left recursion and cycles are no trouble.
+    chains of those are summed at once as a linear system, so left recursion and cycles are no trouble.
     """
 
     def __init__(self, rules: list[Rule], words: list[str]) -> None:
-        ids: dict[object, int] = {left: index for index, left in enumerate(dict.fromkeys(r.left for r in rules))}
+        ids: dict[object, int] = {
+            left: index for index, left in enumerate(dict.fromkeys(r.left for r in rules))
+        }
         nothing = ids.setdefault((), len(ids))
         pairs: list[tuple[int, int, int, float]] = []
         self.lexicon: dict[str, list[tuple[int, float]]] = {word: [] for word in words}
@@ -125,7 +132,9 @@ class _Pairs:
         for rule in rules:
             add(ids[rule.left], rule.right, rule.chance)
             if len(ids) > MOST_SYMBOLS:
-                raise UntaughtError(f"Line {rule.line} makes the grammar too large. Use fewer or shorter rules.")
+                raise UntaughtError(
+                    f"Line {rule.line} makes the grammar too large. Use fewer or shorter rules."
+                )
         self.size = len(ids)
         table = np.array(pairs).reshape(-1, 4)
         self.left, self.first, self.second = (table[:, column].astype(int) for column in range(3))
@@ -150,8 +159,9 @@ class _Pairs:
 
     def _joined(self, first: tuple[Array, Array], second: tuple[Array, Array]) -> tuple[Array, Array]:
         """Apply every rule to (chance, chance times surprise) for its two halves, along any leading axis."""
-        (p, s), (q, t) = (np.atleast_2d(each)[:, self.first] for each in first), (
-            np.atleast_2d(each)[:, self.second] for each in second
+        (p, s), (q, t) = (
+            (np.atleast_2d(each)[:, self.first] for each in first),
+            (np.atleast_2d(each)[:, self.second] for each in second),
         )
         both = (p * q).sum(axis=0)
         surprise = (s * q + p * t).sum(axis=0) - both * np.log(self.chance)
@@ -184,7 +194,9 @@ class _Pairs:
         firsts, seconds = [spans[0][:, self.first]], [spans[0][:, self.second]]
         for length in range(2, len(words) + 1):
             count = len(words) - length + 1
-            by_rule = sum(firsts[cut - 1][:count] * seconds[length - cut - 1][cut:] for cut in range(1, length))
+            by_rule = sum(
+                firsts[cut - 1][:count] * seconds[length - cut - 1][cut:] for cut in range(1, length)
+            )
             spans.append(by_rule @ self._lift)
             firsts.append(spans[-1][:, self.first])
             seconds.append(spans[-1][:, self.second])

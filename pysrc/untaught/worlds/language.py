@@ -30,7 +30,7 @@ class LanguageWorld(ABC):
     vocabulary: Vocabulary
     longest: int  # tokens in an example, markers and all
     skills: tuple[str, ...] = ()
-    period = 1  # tokens after which an example’s pattern comes round again
+    period = 1  # tokens after which an example's pattern comes round again
     usual_entropy: float | None = None  # of a free choice, where they are all much alike
     between = " "  # two tokens, when they are written out
 
@@ -65,7 +65,7 @@ class LanguageWorld(ABC):
         return self.between.join(word for word in self.vocabulary.decode(tokens) if word not in MARKERS)
 
     def watched(self, tokens: Array) -> dict[int, str]:
-        """Tokens whose chance of coming after these is worth showing, however small, each with a word for why."""
+        """Tokens whose chance of coming next is worth showing, however small, each with a word for why."""
         return {}
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool] | None:

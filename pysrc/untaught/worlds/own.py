@@ -54,7 +54,9 @@ class World(LanguageWorld):
             rng = np.random.default_rng(0)
             surveyed += [_as_words(sample(rng), _place(sample)) for _ in range(SURVEYED)]
         found = sorted({word for example in surveyed for word in example}, key=_numbers_in_order)
-        self.vocabulary = Vocabulary(dict.fromkeys([*MARKERS, *(found if words is None else map(str, words))]))
+        self.vocabulary = Vocabulary(
+            dict.fromkeys([*MARKERS, *(found if words is None else map(str, words))])
+        )
         self.longest = 2 + (longest or max(map(len, surveyed)))
         self.held_out, self.tests = ([self.encode(example) for example in each] for each in (fixed, testing))
 
@@ -80,7 +82,9 @@ class World(LanguageWorld):
             example = self.encode(_as_words(self._sample(rng), _place(self._sample)))
             if example not in self._barred:
                 return example
-        raise UntaughtError(f"{_place(self._sample)} gives only held-out examples, so none is left to train on.")
+        raise UntaughtError(
+            f"{_place(self._sample)} gives only held-out examples, so none is left to train on."
+        )
 
     def _words(self, example: Iterable[int]) -> list[str]:
         return self.vocabulary.decode(token for token in example if token >= len(MARKERS))
@@ -131,12 +135,16 @@ class World(LanguageWorld):
 def _place(function: Callable[..., Any]) -> str:
     """Where an author's function is, for a message about what it returned."""
     code = getattr(function, "__code__", None)
-    return f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}" if code else "The world’s function"
+    return (
+        f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}" if code else "The world’s function"
+    )
 
 
 def _as_words(example: Any, source: str) -> list[str]:
     if not isinstance(example, list | tuple | np.ndarray) or not 0 < len(example) <= MOST_TOKENS:
-        raise UntaughtError(f"{source} must give a list of 1 to {MOST_TOKENS} words, not {quoted(repr(example))}.")
+        raise UntaughtError(
+            f"{source} must give a list of 1 to {MOST_TOKENS} words, not {quoted(repr(example))}."
+        )
     return [str(word) for word in example]
 
 

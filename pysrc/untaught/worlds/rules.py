@@ -44,7 +44,9 @@ def read_rules(text: str) -> list[Rule]:
         elif line.startswith("|") and rules:
             rules += _alternatives(rules[-1].left, line[1:], number)
         elif line and not line.startswith("#"):
-            raise UntaughtError(f"Line {number} is not a rule. Write it like NP -> 'the' N, or start it with #.")
+            raise UntaughtError(
+                f"Line {number} is not a rule. Write it like NP -> 'the' N, or start it with #."
+            )
         if len(rules) > MOST_RULES:
             raise UntaughtError(f"Line {number} goes past the limit of {MOST_RULES:,} rules.")
     if not rules:
@@ -63,7 +65,9 @@ def _alternatives(left: str, text: str, line: int) -> Iterator[Rule]:
     for piece in _PIECE.finditer(text):
         kind = str(piece.lastgroup)
         if kind == "stray":
-            raise UntaughtError(f"Line {line} has a stray {quoted(piece[kind])}. Words go in quotes, like 'this'.")
+            raise UntaughtError(
+                f"Line {line} has a stray {quoted(piece[kind])}. Words go in quotes, like 'this'."
+            )
         if kind == "bar":
             yield Rule(left, tuple(right), weight, line)
             right, weight = [], math.nan
@@ -84,7 +88,9 @@ def _weight(text: str, line: int) -> float:
     except ValueError:
         weight = math.nan
     if not 0 <= weight <= 1e12:
-        raise UntaughtError(f"Line {line} has the weight {quoted(text)}. Write a number of 0 or more, like [0.25].")
+        raise UntaughtError(
+            f"Line {line} has the weight {quoted(text)}. Write a number of 0 or more, like [0.25]."
+        )
     return weight
 
 
@@ -95,7 +101,9 @@ def _normalised(rules: list[Rule]) -> Iterator[Rule]:
     for left, own in by_symbol.items():
         bare = [rule for rule in own if math.isnan(rule.chance)]
         if bare and len(bare) < len(own):
-            raise UntaughtError(f"Line {bare[0].line}: give every choice for {left} a weight, or none of them.")
+            raise UntaughtError(
+                f"Line {bare[0].line}: give every choice for {left} a weight, or none of them."
+            )
         weights: dict[tuple[str | Word, ...], Rule] = {}  # a choice that is written twice counts twice
         for rule in own:
             earlier = weights[rule.right].chance if rule.right in weights else 0
@@ -112,10 +120,13 @@ def _check_symbols(rules: list[Rule]) -> None:
         for symbol in rule.right:
             if isinstance(symbol, str) and symbol not in defined:
                 raise UntaughtError(
-                    f"Line {rule.line} uses {quoted(symbol)}, which has no rule. Add one, or put a word in quotes."
+                    f"Line {rule.line} uses {quoted(symbol)}, which has no rule. "
+                    "Add one, or put a word in quotes."
                 )
     ending: set[str] = set()
-    while more := {r.left for r in rules if all(isinstance(s, Word) or s in ending for s in r.right)} - ending:
+    while (
+        more := {r.left for r in rules if all(isinstance(s, Word) or s in ending for s in r.right)} - ending
+    ):
         ending |= more
     if endless := [rule for rule in rules if rule.left not in ending]:
         # Follow the trouble down to a symbol that leads back to itself.

@@ -28,7 +28,9 @@ class Skill:
 
     def wins(self, logits: Array) -> Array:
         """For each question, whether a right answer beats all the wrong ones."""
-        best_right, best_wrong = (np.where(side, logits, -np.inf).max(axis=1) for side in (self.right, self.wrong))
+        best_right, best_wrong = (
+            np.where(side, logits, -np.inf).max(axis=1) for side in (self.right, self.wrong)
+        )
         return best_right > best_wrong
 
     def accuracy(self, logits: Array) -> float:

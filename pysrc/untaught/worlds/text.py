@@ -13,6 +13,7 @@ from untaught.worlds.vocabulary import Vocabulary
 MOST_HELD_OUT = 1000
 RARE = "<rare>"  # stands for every word that the vocabulary has no room for
 
+
 class Pair(NamedTuple):
     good: Sentence
     bad: Sentence
@@ -26,7 +27,14 @@ class Split(NamedTuple):
 
 
 class TextWorld(LanguageWorld):
-    def __init__(self, words: Sequence[str], sentences: list[Sentence], pairs: list[Pair], cut: Callable[[str], list[str]], between: str = " ") -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        sentences: list[Sentence],
+        pairs: list[Pair],
+        cut: Callable[[str], list[str]],
+        between: str = " ",
+    ) -> None:
         self._cut, self.between = cut, between
         self.vocabulary = Vocabulary(words)
         self.sentences, self.pairs = sentences, pairs

@@ -1,6 +1,6 @@
-import * as d3 from "./d3.js";
 import { percent } from "../shell/format.js";
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
+import * as d3 from "./d3.js";
 
 /** @typedef {{name: string, weights: number[]}} Lane */
 
@@ -61,7 +61,11 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     const isMain = shares && row === lanes.length - 1;
     const room = isMain ? (height / parts) * 1.6 : height / parts - SHARE_ROOM;
     const base = isMain ? height : (height / parts) * (row + 1) - SHARE_ROOM;
-    const lane = mark(svg, "g", { class: "attention", "data-lane": name, "data-head": /^L\d/.test(name) ? name : null });
+    const lane = mark(svg, "g", {
+      class: "attention",
+      "data-lane": name,
+      "data-head": /^L\d/.test(name) ? name : null,
+    });
     if (!isMain) mark(lane, "path", { d: `M0 ${base}H${width}`, class: "gridline" });
     if (lanes.length > 1) label(lane, name, 0, isTight ? base - room + 8 : base - 8, "axis halo");
     const thickest = Math.min(room / 4, 14);
@@ -79,8 +83,13 @@ export function arcs(element, data, { height, shares, roles = [] }) {
       });
     });
     const heaviest = d3.maxIndex(weights);
-    const fitsBeside = (/** @type {number} */ index) => slot > 36 || (slot > 28 && weights[index] >= 0.005 && Math.abs(index - heaviest) > 1) || (slot > 31 && weights[heaviest] < 0.995);
-    for (const index of [...weights.keys()].filter((each) => each === heaviest || (isMain && fitsBeside(each)))) {
+    const fitsBeside = (/** @type {number} */ index) =>
+      slot > 36 ||
+      (slot > 28 && weights[index] >= 0.005 && Math.abs(index - heaviest) > 1) ||
+      (slot > 31 && weights[heaviest] < 0.995);
+    for (const index of [...weights.keys()].filter(
+      (each) => each === heaviest || (isMain && fitsBeside(each)),
+    )) {
       const emphasis = isMain && index === heaviest ? "strong" : "";
       label(lane, percent(weights[index]), x(index), base + (isMain ? 11 : 8), `tint middle ${emphasis}`);
     }

@@ -1,5 +1,5 @@
-import * as d3 from "./d3.js";
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
+import * as d3 from "./d3.js";
 
 /** @typedef {{name: string, value: number | null, style?: string, strong?: boolean}} Bar */
 

@@ -1,5 +1,5 @@
-import * as d3 from "./d3.js";
 import { canvas, fit, label, mark, textWidth, widest } from "./canvas.js";
+import * as d3 from "./d3.js";
 
 const DEEPEST = 0.5; // the numbers stay legible on every shade
 

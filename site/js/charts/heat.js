@@ -19,7 +19,10 @@ export function heat(element, names, cells, { description, axes, most, outlined 
   const room = Math.min(widest(names), 48) + 6;
   const size = Math.min((element.clientWidth - room - 1) / names.length, 30);
   const upright = widest(names) > size - 2;
-  const [left, top] = [room + Math.max((element.clientWidth - room - size * names.length) / 2 - 12, 0), 16 + (upright ? room : 18)];
+  const [left, top] = [
+    room + Math.max((element.clientWidth - room - size * names.length) / 2 - 12, 0),
+    16 + (upright ? room : 18),
+  ];
   const svg = canvas(element, top + size * names.length + 2, description);
   label(svg, `${axes[0]} ↓  ${axes[1]} →`, left + (size * names.length) / 2, 7, "axis middle");
   const every = Math.ceil(12.5 / size);
@@ -30,13 +33,24 @@ export function heat(element, names, cells, { description, axes, most, outlined 
     else label(svg, name, left + along, top - 10, "middle");
   }
   const full = most ?? d3.max(cells.flat(), Math.abs) ?? 1;
-  signedCells(mark(svg, "g", { class: style && `${style} fired` }), cells, { x: left, y: top, across: size, down: size, most: full });
+  signedCells(mark(svg, "g", { class: style && `${style} fired` }), cells, {
+    x: left,
+    y: top,
+    across: size,
+    down: size,
+    most: full,
+  });
   cells.forEach((values, row) => {
     values.forEach((value, column) => {
       const isOutlined = outlined[row] === column;
       if (!format && !isOutlined) return;
       const box = { x: left + size * column, y: top + size * row, width: size, height: size };
-      const cell = mark(svg, "rect", { ...box, class: isOutlined ? "outline" : "hit", "data-cell": `${row},${column}`, "data-value": value });
+      const cell = mark(svg, "rect", {
+        ...box,
+        class: isOutlined ? "outline" : "hit",
+        "data-cell": `${row},${column}`,
+        "data-value": value,
+      });
       if (format) cell.append("title").text(`${names[row]}, ${names[column]}: ${format(value)}`);
     });
   });

@@ -1,5 +1,5 @@
-import * as d3 from "./d3.js";
 import { canvas, dodge, fit, label, mark, textWidth, widest } from "./canvas.js";
+import * as d3 from "./d3.js";
 
 /**
  * @typedef {object} Series
@@ -95,14 +95,28 @@ function labelAsides(svg, series, place, { left, right, top, bottom }) {
   for (const { aside, points, style } of series.filter(({ aside }) => aside).reverse()) {
     const text = fit(String(aside), (right - left) / 2);
     const half = textWidth(text) / 2;
-    const taken = svg.selectAll("text").nodes().map((/** @type {Data} */ node) => node.getBBox());
-    const spots = points.map(place).flatMap(([x, y]) => [[x, y - 9], [x, y + 10]]);
+    const taken = svg
+      .selectAll("text")
+      .nodes()
+      .map((/** @type {Data} */ node) => node.getBBox());
+    const spots = points.map(place).flatMap(([x, y]) => [
+      [x, y - 9],
+      [x, y + 10],
+    ]);
     const free = spots.filter(
       ([x, y]) =>
-        x - half > left && x + half < right && y > top - 4 && y < bottom - 6 &&
-        taken.every((box) => Math.abs(box.x + box.width / 2 - x) > half + box.width / 2 + 4 || Math.abs(box.y + box.height / 2 - y) > 14),
+        x - half > left &&
+        x + half < right &&
+        y > top - 4 &&
+        y < bottom - 6 &&
+        taken.every(
+          (box) =>
+            Math.abs(box.x + box.width / 2 - x) > half + box.width / 2 + 4 ||
+            Math.abs(box.y + box.height / 2 - y) > 14,
+        ),
     );
-    const clearance = (/** @type {number[]} */ [x, y]) => d3.min(bold, ([a, b]) => Math.hypot(Math.max(Math.abs(a - x) - half, 0), b - y)) ?? x;
+    const clearance = (/** @type {number[]} */ [x, y]) =>
+      d3.min(bold, ([a, b]) => Math.hypot(Math.max(Math.abs(a - x) - half, 0), b - y)) ?? x;
     const best = d3.greatest(free, clearance);
     if (best) label(svg, text, best[0], best[1], `${style} axis middle halo`);
   }

@@ -16,11 +16,18 @@ export function seats(element, players, calls, odds) {
     const angle = (2 * Math.PI * seat) / players.length;
     return [centre + reach * Math.sin(angle), middle - reach * Math.cos(angle)];
   };
-  const svg = canvas(element, size, calls.map(({ from, to }) => `${players[from]} calls ${players[to]}`).join(", ") || "No calls");
+  const svg = canvas(
+    element,
+    size,
+    calls.map(({ from, to }) => `${players[from]} calls ${players[to]}`).join(", ") || "No calls",
+  );
   mark(svg, "circle", { cx: centre, cy: middle, r: radius, class: "track" });
 
   calls.forEach(({ from, to, broken }, index) => {
-    const group = mark(svg, "g", { class: broken ? "blame dashed" : "model", opacity: broken ? 1 : 0.35 + (0.65 * (index + 1)) / calls.length });
+    const group = mark(svg, "g", {
+      class: broken ? "blame dashed" : "model",
+      opacity: broken ? 1 : 0.35 + (0.65 * (index + 1)) / calls.length,
+    });
     const [[x0, y0], [x1, y1]] = [at(from, radius - 17), at(to, radius - 19)];
     const [cx, cy] = [(x0 + x1 + 2 * centre) / 4, (y0 + y1 + 2 * middle) / 4];
     if (from === to) {
@@ -31,7 +38,11 @@ export function seats(element, players, calls, odds) {
     }
     mark(group, "path", { d: `M${x0} ${y0}Q${cx} ${cy} ${x1} ${y1}`, class: "line" });
     const turn = (Math.atan2(y1 - cy, x1 - cx) * 180) / Math.PI;
-    mark(group, "path", { d: "M2 0l-9 -4.5v9z", class: "bar", transform: `translate(${x1} ${y1})rotate(${turn})` });
+    mark(group, "path", {
+      d: "M2 0l-9 -4.5v9z",
+      class: "bar",
+      transform: `translate(${x1} ${y1})rotate(${turn})`,
+    });
   });
 
   return players.map((name, seat) => {

@@ -1,6 +1,6 @@
-import * as d3 from "./d3.js";
 import { fixed } from "../shell/format.js";
 import { canvas, label, mark } from "./canvas.js";
+import * as d3 from "./d3.js";
 import { signedCells } from "./signed-cells.js";
 
 /** @typedef {{rows: number[], columns: number[]}} Block each from its first to just past its last */

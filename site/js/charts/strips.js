@@ -14,8 +14,20 @@ export function strips(element, rows) {
   const svg = canvas(element, pitch * rows.length, rows.map((row) => `${row.label} ${row.note}`).join(", "));
   rows.forEach(({ label: text, values, note }, index) => {
     const y = pitch * (index + 1) - 23;
-    label(svg, fit(text, isNarrow ? width : left - 8), isNarrow ? 0 : left - 8, isNarrow ? y - 9 : y + 9, isNarrow ? "" : "end");
-    signedCells(svg, [values], { x: left, y, across: width / values.length, down: 18, most: d3.max(values, Math.abs) ?? 1 });
+    label(
+      svg,
+      fit(text, isNarrow ? width : left - 8),
+      isNarrow ? 0 : left - 8,
+      isNarrow ? y - 9 : y + 9,
+      isNarrow ? "" : "end",
+    );
+    signedCells(svg, [values], {
+      x: left,
+      y,
+      across: width / values.length,
+      down: 18,
+      most: d3.max(values, Math.abs) ?? 1,
+    });
     label(svg, note, left + width + 8, y + 9, "strong");
   });
 }

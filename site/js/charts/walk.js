@@ -1,6 +1,6 @@
-import * as d3 from "./d3.js";
 import { fixed, percent } from "../shell/format.js";
 import { canvas, fit, label, mark, widest } from "./canvas.js";
+import * as d3 from "./d3.js";
 
 const [ROW, BAR, HEADINGS] = [104, 34, 52];
 
@@ -9,7 +9,10 @@ const [ROW, BAR, HEADINGS] = [104, 34, 52];
  * @param {HTMLElement} element
  * @param {Payloads.walk} data
  */
-export function walk(element, { place: { words, position }, guesses, probs, entropies, most, choice, period }) {
+export function walk(
+  element,
+  { place: { words, position }, guesses, probs, entropies, most, choice, period },
+) {
   const width = element.clientWidth - HEADINGS - 26;
   // Whole periods to a row, so that like positions line up.
   const fitting = Math.floor(width / Math.min(Math.max(widest(words), 44) + 8, 90));

@@ -1,6 +1,6 @@
-import * as d3 from "./d3.js";
 import { fixed, percent } from "../shell/format.js";
 import { canvas, fit, label, mark, widest } from "./canvas.js";
+import * as d3 from "./d3.js";
 import { signedCells } from "./signed-cells.js";
 
 const ROW = 24;
@@ -19,7 +19,11 @@ export function worked(element, { words, query, keys, products, scores, shares, 
   const column = (width - names - 2 * strip) / (wide ? 4 : 3);
   const at = (/** @type {number} */ index) => names + strip + column * index - 6;
   const [valuesAt, top] = [width - strip, 3 * ROW + 4];
-  const rows = d3.range(words.length).sort((a, b) => shares[b] - shares[a]).slice(0, MOST_WORDS).sort((a, b) => a - b);
+  const rows = d3
+    .range(words.length)
+    .sort((a, b) => shares[b] - shares[a])
+    .slice(0, MOST_WORDS)
+    .sort((a, b) => a - b);
   const pitch = Math.min((ROW * MOST_WORDS) / rows.length, 40);
   const summary = words.map((/** @type {string} */ word, /** @type {number} */ row) => {
     return `${word}: score ${fixed(2)(scores[row])}, share ${percent(shares[row])}`;
@@ -41,7 +45,13 @@ export function worked(element, { words, query, keys, products, scores, shares, 
   const heading = top - 14;
   label(svg, wide ? "each word’s key, K" : "key, K", names, heading, "strong");
   label(svg, "Q·K", at(1), heading, "strong end");
-  label(svg, wide ? `÷ √${query.length}` : `÷ ${fixed(0)(Math.sqrt(query.length))}`, at(2), heading, "strong end");
+  label(
+    svg,
+    wide ? `÷ √${query.length}` : `÷ ${fixed(0)(Math.sqrt(query.length))}`,
+    at(2),
+    heading,
+    "strong end",
+  );
   label(svg, wide ? "softmax" : "share", at(3), heading, "strong end");
   label(svg, wide ? "each word’s value, V" : "value, V", valuesAt, heading, "strong");
 

@@ -5,7 +5,9 @@ import { scrubs } from "../shell/rewind.js";
 
 export const SHARE_AXIS = { domain: [0, 1], format: percent, ticks: [0, 0.25, 0.5, 0.75, 1] };
 const brief = (/** @type {number} */ value) =>
-  value >= 1e6 || (value && value < 1e-3) ? value.toExponential(0) : Number(value.toPrecision(2)).toLocaleString("en");
+  value >= 1e6 || (value && value < 1e-3)
+    ? value.toExponential(0)
+    : Number(value.toPrecision(2)).toLocaleString("en");
 
 /**
  * Wide enough for every point, so that no curve is ever cut off.
@@ -16,10 +18,17 @@ const brief = (/** @type {number} */ value) =>
 function axisFor({ title, scale }, values) {
   const [low, high] = [Math.min(...values), Math.max(...values, 0)];
   if (scale === "share") return { title, ...SHARE_AXIS };
-  if (scale === "chance") return { title, domain: [0, Math.min(Math.max(0.2, Math.ceil(11 * high) / 10), 1)], format: percent };
-  if (scale === "linear") return { title, domain: [Math.min(Math.floor(low), 0), Math.ceil(high) || 1], format: brief };
+  if (scale === "chance")
+    return { title, domain: [0, Math.min(Math.max(0.2, Math.ceil(11 * high) / 10), 1)], format: percent };
+  if (scale === "linear")
+    return { title, domain: [Math.min(Math.floor(low), 0), Math.ceil(high) || 1], format: brief };
   const powers = values.length ? [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))] : [0, 0];
-  return { title, domain: [10 ** Math.min(powers[0], powers[1] - 2), 10 ** powers[1]], log: true, format: brief };
+  return {
+    title,
+    domain: [10 ** Math.min(powers[0], powers[1] - 2), 10 ** powers[1]],
+    log: true,
+    format: brief,
+  };
 }
 
 /**
@@ -51,25 +60,46 @@ export function timeline(figure, element, tallest = 270) {
     const isOwn = !figure.isAnothers;
     const earlier = (isOwn ? engine.earlier : []).flatMap((old) =>
       chart.curves.map(({ metric, style }, index) => ({
-        points: old.history.filter((record) => metric in record).map((record) => [record.examples, record[metric]]),
+        points: old.history
+          .filter((record) => metric in record)
+          .map((record) => [record.examples, record[metric]]),
         style: `${style} faint`,
         key: "earlier",
         aside: index === chart.curves.length - 1 ? difference(engine, old) : undefined,
       })),
     );
-    const series = [...earlier, ...chart.curves.map((curve) => ({ ...curve, key: curve.metric, tipped: true }))];
+    const series = [
+      ...earlier,
+      ...chart.curves.map((curve) => ({ ...curve, key: curve.metric, tipped: true })),
+    ];
     const points = series.flatMap((each) => each.points);
     const values = [...points.map((point) => point[1]), ...chart.levels.map(({ value }) => value)];
     const { changes, edits } = isOwn ? frame : { changes: [], edits: [] };
     const events = [
-      ...(chart.moments ?? []).map((moment) => ({ ...moment, key: moment.name.split(" ").at(-1) ?? "" })),
-      ...changes.map(({ step, name, value }) => ({ value: step * frame.batch, name: settingText(page, name, value), key: "change" })),
+      ...(chart.moments ?? []).map((moment) => ({
+        ...moment,
+        key: moment.name.split(" ").at(-1) ?? "",
+      })),
+      ...changes.map(({ step, name, value }) => ({
+        value: step * frame.batch,
+        name: settingText(page, name, value),
+        key: "change",
+      })),
       // Raised, because a trained loss lies low.
-      ...[...new Set(edits)].map((step) => ({ value: step * frame.batch, name: "edit", key: "edit", raised: true })),
+      ...[...new Set(edits)].map((step) => ({
+        value: step * frame.batch,
+        name: "edit",
+        key: "edit",
+        raised: true,
+      })),
     ];
     drawnFor = context();
     toExamples = lines(element, series, {
-      x: { title: `${frame.unit} seen`, domain: [0, Math.max(chart.end, ...points.map((point) => point[0]))], format: count },
+      x: {
+        title: `${frame.unit} seen`,
+        domain: [0, Math.max(chart.end, ...points.map((point) => point[0]))],
+        format: count,
+      },
       y: axisFor(chart, chart.scale === "log" ? values.filter((value) => value > 0) : values),
       levels: chart.levels,
       events,
@@ -82,5 +112,7 @@ export function timeline(figure, element, tallest = 270) {
 
 /** @param {Figure<Payloads.Curves>} figure one whose view gives nothing but curves */
 export function curvesFigure(figure) {
-  figure.watch(timeline(figure, figure.part("chart"), figure.placing.options?.height), { follows: "history" });
+  figure.watch(timeline(figure, figure.part("chart"), figure.placing.options?.height), {
+    follows: "history",
+  });
 }

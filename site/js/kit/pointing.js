@@ -6,7 +6,10 @@ import { formats } from "../shell/format.js";
 const CONTEXT = 5;
 
 /** @param {Engine} engine */
-export const sequenceOf = ({ focus: { text, draw } }) => ({ text: text || undefined, draw: draw || undefined });
+export const sequenceOf = ({ focus: { text, draw } }) => ({
+  text: text || undefined,
+  draw: draw || undefined,
+});
 
 /** @param {Engine} engine */
 export const pointedAt = (engine) => ({ ...sequenceOf(engine), position: engine.focus.position });

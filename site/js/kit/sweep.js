@@ -10,7 +10,10 @@ let sweeps = 0;
 
 function roomForWorkers() {
   const memory = /** @type {Data} */ (navigator).deviceMemory ?? 2;
-  return Math.max(1, Math.min(navigator.hardwareConcurrency || 1, Math.floor(memory / GIGABYTES_A_WORKER), MOST_WORKERS));
+  return Math.max(
+    1,
+    Math.min(navigator.hardwareConcurrency || 1, Math.floor(memory / GIGABYTES_A_WORKER), MOST_WORKERS),
+  );
 }
 
 /**
@@ -24,7 +27,10 @@ export async function workThrough({ engine, placing }, tasks, signal, report) {
   const { demo, runtime } = engine.page;
   const [results, shares, waiting] = [new Array(tasks.length), tasks.map(() => 0), [...tasks.keys()]];
   const asker = `sweep-${sweeps++}`;
-  const helpers = Array.from({ length: Math.min(roomForWorkers(), tasks.length) - 1 }, () => new Python(runtime, {}));
+  const helpers = Array.from(
+    { length: Math.min(roomForWorkers(), tasks.length) - 1 },
+    () => new Python(runtime, {}),
+  );
   const dismiss = () => {
     for (const helper of helpers) helper.close();
   };
@@ -41,7 +47,8 @@ export async function workThrough({ engine, placing }, tasks, signal, report) {
         if (!result) throw new Fault("Python is not running.");
         shares[index] = result.progress ?? 1;
         if (result.progress === undefined) results[index] = result;
-        if (!signal.aborted) report(results, shares.reduce((sum, share) => sum + share) / tasks.length, index in results);
+        if (!signal.aborted)
+          report(results, shares.reduce((sum, share) => sum + share) / tasks.length, index in results);
       }
     }
     if (results.filter(Boolean).length === tasks.length) dismiss();
@@ -126,10 +133,12 @@ export function sweepFigure(figure, draw, uses) {
       const failure = results.find((result) => result?.error);
       if (failure) job.finish(failure.error);
       if (!isNew || failure) return;
-      showing = call("gather", { results: results.filter(Boolean).map(({ data }) => data) }).then((payload) => {
-        used = settings;
-        show(payload);
-      });
+      showing = call("gather", { results: results.filter(Boolean).map(({ data }) => data) }).then(
+        (payload) => {
+          used = settings;
+          show(payload);
+        },
+      );
       showing.catch(() => {});
     });
     await showing;
@@ -142,7 +151,9 @@ export function sweepFigure(figure, draw, uses) {
     const changed = uses.filter((name) => then[name] !== engine.frame.settings[name]);
     const settings = changed.map((name) => settingText(engine.page, name, then[name])).join(", ");
     const stored = !used && placing.stored ? "Stored runs, with the default settings. " : "";
-    figure.label(`${stored}${used && settings ? `The panel has changed since. These runs used ${settings}.` : ""}`);
+    figure.label(
+      `${stored}${used && settings ? `The panel has changed since. These runs used ${settings}.` : ""}`,
+    );
     if (used && settings && !job.isRunning()) say(job.status, "");
   });
 }

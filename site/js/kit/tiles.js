@@ -5,5 +5,10 @@ import { make } from "../shell/dom.js";
 export function tile({ word, guess, right }) {
   const answer = guess === null ? "" : right ? "✓" : guess;
   const className = `tile ${guess === null ? "" : right ? "right" : "wrong"}`;
-  return make("span", { className, title: guess === null ? "" : `The model guessed “${guess}”` }, make("span", {}, word), make("small", {}, answer));
+  return make(
+    "span",
+    { className, title: guess === null ? "" : `The model guessed “${guess}”` },
+    make("span", {}, word),
+    make("small", {}, answer),
+  );
 }

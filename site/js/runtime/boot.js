@@ -44,6 +44,7 @@ export async function boot(loadPyodide, createPyodideModule, parts, where) {
     ...where,
   });
   globalThis.fetch = network;
-  for (const archive of [parts.numpy, parts.untaught, parts.guest]) if (archive) unzip(await archive, pyodide.FS);
+  for (const archive of [parts.numpy, parts.untaught, parts.guest])
+    if (archive) unzip(await archive, pyodide.FS);
   return pyodide;
 }

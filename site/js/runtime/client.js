@@ -50,7 +50,9 @@ addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI })
 function spawn(url) {
   // A sandboxed frame has no origin to load a worker from, but it may start one from a data URL.
   const needsWrapping = origin === "null" && !url.startsWith("data:");
-  const source = needsWrapping ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}` : url;
+  const source = needsWrapping
+    ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}`
+    : url;
   return new Worker(source, { type: "module" });
 }
 
@@ -61,18 +63,26 @@ function spawn(url) {
 async function whyNoWorker(url) {
   const response = await fetch(url, { cache: "no-store" }).catch(() => undefined);
   if (forbidden) {
-    const remedy = forbidden.startsWith("data") ? "data: to script-src, which a sandboxed frame needs" : "'self' to worker-src";
-    return new Fault(`This site’s Content Security Policy forbids Python’s worker. Its owner needs to add ${remedy}.`, false);
+    const remedy = forbidden.startsWith("data")
+      ? "data: to script-src, which a sandboxed frame needs"
+      : "'self' to worker-src";
+    return new Fault(
+      `This site’s Content Security Policy forbids Python’s worker. Its owner needs to add ${remedy}.`,
+      false,
+    );
   }
   if (response?.status === 404) return new Fault(GONE, false);
   if (!response && origin === "null")
-    return new Fault("Python could not be downloaded. A sandboxed frame needs its host to send Access-Control-Allow-Origin: *.");
+    return new Fault(
+      "Python could not be downloaded. A sandboxed frame needs its host to send Access-Control-Allow-Origin: *.",
+    );
   return new Fault("Python could not be downloaded. Check the connection.");
 }
 
 // A worker cannot tell an iPad from a Mac.
 const isAppleMobile = () =>
-  /iPhone|iPad|iPod/.test(navigator.userAgent) || (/Mac/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
+  /iPhone|iPad|iPod/.test(navigator.userAgent) ||
+  (/Mac/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
 
 export class Python {
   /** @type {{resolve: (reply: any) => void, reject: (fault: Fault) => void}[]} */
@@ -98,7 +108,9 @@ export class Python {
     this.worker = spawn(runtime.worker);
     this.worker.onerror = async (event) => {
       event.preventDefault();
-      this.#fail(this.#started ? new Fault("Python stopped unexpectedly.") : await whyNoWorker(runtime.worker));
+      this.#fail(
+        this.#started ? new Fault("Python stopped unexpectedly.") : await whyNoWorker(runtime.worker),
+      );
     };
     this.worker.onmessage = ({ data }) => {
       if (data.woke) {
@@ -108,8 +120,13 @@ export class Python {
       else if (data.reply !== undefined) this.#hear(data);
       else {
         onProgress?.(data.loaded, total);
-        if (data.loaded < total) this.#watch(STALL_MS, "The download of Python has stalled. Check the connection.");
-        else this.#watch(START_MS, "Python was downloaded, but has not started. This device may be short of memory.");
+        if (data.loaded < total)
+          this.#watch(STALL_MS, "The download of Python has stalled. Check the connection.");
+        else
+          this.#watch(
+            START_MS,
+            "Python was downloaded, but has not started. This device may be short of memory.",
+          );
       }
     };
     onProgress?.(0, total);

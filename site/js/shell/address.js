@@ -52,7 +52,7 @@ export function followAddress(runs, onOptions) {
   engine.onChange(() => {
     const wait = writtenAt + WHILE_TRAINING_MS - performance.now();
     if (!(engine.playing || engine.isBusy) || wait <= 0) write();
-    else timer ||= setTimeout(write, wait);
+    else if (!timer) timer = setTimeout(write, wait);
   });
 
   // Unlike hashchange, this comes before anything else can write over the new address.

@@ -25,7 +25,8 @@ export function actionsOf(runs) {
   /** @param {() => unknown} act */
   const onWhatIsShown = (act) => async () => (!engine.drafts.size || (await engine.adoptDrafts())) && act();
   const otherSeed = () =>
-    (Number(engine.frame.settings.seed) + 1 + Math.floor(Math.random() * (SEEDS_OFFERED - 1))) % SEEDS_OFFERED;
+    (Number(engine.frame.settings.seed) + 1 + Math.floor(Math.random() * (SEEDS_OFFERED - 1))) %
+    SEEDS_OFFERED;
   const begin = onWhatIsShown(() => engine.play(true));
   return {
     play: () => (engine.playing ? engine.play(false) : begin()),
@@ -69,7 +70,8 @@ function wireButtons(engine) {
     const isStuck = Boolean(fault || (!drafts.size && (frame.fault || frame.atLimit))) && !playing;
     for (const button of buttons("play")) say(button, playLabel(engine));
     for (const button of [...buttons("play"), ...buttons("step")]) button.disabled = isStuck;
-    for (const button of ["replay", "afresh", "start-over"].flatMap(buttons)) button.disabled = Boolean(fault);
+    for (const button of ["replay", "afresh", "start-over"].flatMap(buttons))
+      button.disabled = Boolean(fault);
     for (const button of buttons("remote")) {
       button.hidden = !isAway || isStuck || (frame.atEnd && !playing) || focus.moment !== undefined;
       say(button, playing ? `Stop training (${percent(lapShare(frame))})` : "Train the model");

@@ -2,7 +2,10 @@
 import { hashFields } from "./address.js";
 import { find, findAll, say } from "./dom.js";
 
-const [SHOWN, HIDDEN] = [["true", "on", "shown", "1", ""], ["false", "none", "off", "hidden", "0"]];
+const [SHOWN, HIDDEN] = [
+  ["true", "on", "shown", "1", ""],
+  ["false", "none", "off", "hidden", "0"],
+];
 const LOOK_AGAIN_MS = 100;
 
 const option = (/** @type {string} */ name) => hashFields().get(name)?.trim().toLowerCase();
@@ -21,15 +24,19 @@ export function applyPageOptions() {
 export function complaintsAboutOptions() {
   const [theme, controls] = [option("theme"), option("controls")];
   const complaints = [];
-  if (theme && !["light", "dark", "auto"].includes(theme)) complaints.push(`theme must be light or dark, not “${theme}”.`);
-  if (controls && ![...SHOWN, ...HIDDEN].includes(controls)) complaints.push(`controls must be true or false, not “${controls}”.`);
+  if (theme && !["light", "dark", "auto"].includes(theme))
+    complaints.push(`theme must be light or dark, not “${theme}”.`);
+  if (controls && ![...SHOWN, ...HIDDEN].includes(controls))
+    complaints.push(`controls must be true or false, not “${controls}”.`);
   return complaints.join(" ");
 }
 
 /** Leave the whole panel with its article's figures, the panel alone, or one figure with a strip of controls. */
 export function chooseFigures() {
   const name = hashFields().get("figure");
-  const [panel, strip, rest] = ["#panel", "template[data-strip]", ".instruments"].map((each) => find(document, each));
+  const [panel, strip, rest] = ["#panel", "template[data-strip]", ".instruments"].map((each) =>
+    find(document, each),
+  );
   if (!strip || !name) return;
   const spares = findAll(document, "template[data-spare]").map((each) => each.content.firstElementChild);
   const candidates = [...findAll(document, "[data-drawing]"), ...spares];
@@ -90,7 +97,9 @@ export function nearViewport(panel) {
   return new Promise((resolve) => {
     if (parent === window) return resolve(true);
     // Only the host can see that a frame is nearly in view. A plain iframe waits until it is.
-    new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve(true)).observe(panel);
+    new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && resolve(true),
+    ).observe(panel);
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || data?.untaught !== "host") return;
       useTheme(data.theme);

@@ -184,7 +184,9 @@ export class Engine {
       while (this.python && this.#pending) {
         this.#pending = false;
         // A change can arrive after a turn has found nothing to do, so its answer must not clear the flag.
-        if (await this.#turn()) this.#pending = true;
+        if (!(await this.#turn())) continue;
+        this.#pending = true;
+        this.#scheduleDraw();
       }
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
@@ -219,7 +221,8 @@ export class Engine {
   /** @param {View[]} views a slice at a time, until anything else comes up */
   async #catchUp(views) {
     for (const view of views) {
-      while (!this.#pending && view.cost < MOST_OFF_SCREEN_MS && view.isStale(this)) await this.#exchange([view]);
+      while (!this.#pending && view.cost < MOST_OFF_SCREEN_MS && view.isStale(this))
+        await this.#exchange([view]);
     }
   }
 
@@ -228,7 +231,8 @@ export class Engine {
     const { steps, wait } = this.#pace.due((speed * this.frame.steps) / this.page.seconds);
     const now = performance.now();
     const due = [...this.views].filter(
-      (view) => view.visible && view.isDueWhileTraining(now) && view.wish(this).link === undefined && view.wanted(),
+      (view) =>
+        view.visible && view.isDueWhileTraining(now) && view.wish(this).link === undefined && view.wanted(),
     );
     if (!steps) {
       const stale = due.filter((view) => view.isStale(this));
@@ -236,8 +240,13 @@ export class Engine {
       return true;
     }
     const intent = this.#intent;
-    const live = due.filter((view) => view.isStale(this) || (view.follows !== "run" && view.wish(this).at === undefined));
-    const { error } = await this.#exchange(live, { command: "advance", args: { steps, seconds: SLICE_SECONDS } });
+    const live = due.filter(
+      (view) => view.isStale(this) || (view.follows !== "run" && view.wish(this).at === undefined),
+    );
+    const { error } = await this.#exchange(live, {
+      command: "advance",
+      args: { steps, seconds: SLICE_SECONDS },
+    });
     if (error) this.fail(new Fault(`Training stopped: ${error}`));
     if (!this.frame.training && intent === this.#intent) this.playing = false;
     return true;
@@ -256,7 +265,8 @@ export class Engine {
     const reply = await this.python.ask({ demo: this.page.demo, ...command, views: wishes }, patience);
     if (reply.frame) [this.frame, this.isLive] = [reply.frame, true];
     for (const view of views) {
-      if (reply.views[view.id]) view.receive(wishes[view.id], this.frame, reply.views[view.id], performance.now());
+      if (reply.views[view.id])
+        view.receive(wishes[view.id], this.frame, reply.views[view.id], performance.now());
     }
     this.#scheduleDraw();
     return reply;

@@ -49,9 +49,15 @@ function toSvg(figure) {
   const area = plot.getBoundingClientRect();
   const [left, top] = [area.left - MARGIN, area.top - MARGIN - TITLE];
   // A box that scrolls gives the lines in view, each whole.
-  const words = [...wordsIn(plot)].filter(({ box }) => box.bottom <= area.bottom + 1 && box.top >= area.top - 1);
+  const words = [...wordsIn(plot)].filter(
+    ({ box }) => box.bottom <= area.bottom + 1 && box.top >= area.top - 1,
+  );
   const title = find(figure, ".figure-title");
-  const right = Math.max(area.right, area.left + textWidth(title.textContent, 16), ...words.map(({ box }) => box.right));
+  const right = Math.max(
+    area.right,
+    area.left + textWidth(title.textContent, 16),
+    ...words.map(({ box }) => box.right),
+  );
   const [width, height] = [right - left, area.bottom - top].map((size) => Math.ceil(size) + MARGIN);
   const svg = d3
     .create("svg")
@@ -78,7 +84,9 @@ function toSvg(figure) {
     for (const name of ["font-family", "font-size", "font-weight"])
       text.attr(name, style.getPropertyValue(name));
   }
-  return new XMLSerializer().serializeToString(/** @type {Node} */ (svg.node())).replace(UNWRITABLE, "\ufffd");
+  return new XMLSerializer()
+    .serializeToString(/** @type {Node} */ (svg.node()))
+    .replace(UNWRITABLE, "\ufffd");
 }
 
 /**

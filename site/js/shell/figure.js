@@ -26,7 +26,9 @@ export class Figure {
     this.engine = runs.engine;
     /** @type {import("./view.js").Placing & {first?: P, options?: Data}} `first` is for the untrained model */
     this.placing = JSON.parse(find(element, ":scope > script[data-placing]").textContent);
-    const resizing = new ResizeObserver(() => setTimeout(() => element.clientWidth !== this.#width && this.redraw()));
+    const resizing = new ResizeObserver(() =>
+      setTimeout(() => element.clientWidth !== this.#width && this.redraw()),
+    );
     resizing.observe(element);
     this.#undo.push(() => resizing.disconnect());
     document.fonts.addEventListener("loadingdone", () => this.redraw());
@@ -62,7 +64,8 @@ export class Figure {
       latest = payload;
       this.#width = this.element.clientWidth;
       try {
-        for (const name of ["verdict", "note"]) if (name in latest && this.part(name)) tell(this.part(name), latest[name]);
+        for (const name of ["verdict", "note"])
+          if (name in latest && this.part(name)) tell(this.part(name), latest[name]);
         if (this.#width) draw(payload);
         this.#failure = "";
       } catch (error) {
@@ -144,7 +147,8 @@ export class Figure {
     if (link) return this.placing.options?.label ?? "A stored run";
     if (link === "") return `The default run${when && ` ${when}`}, stored. Train to see your own.`;
     if (!when) return "";
-    const doubt = answer?.exact === false ? ", rebuilt here: a close relative, as it was trained elsewhere" : "";
+    const doubt =
+      answer?.exact === false ? ", rebuilt here: a close relative, as it was trained elsewhere" : "";
     return `${this.placing.pinned ? "Pinned" : "Your model"} ${when}${doubt}`;
   }
 

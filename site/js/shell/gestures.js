@@ -48,20 +48,35 @@ export function guardSliders() {
   let touch;
   const options = { capture: true, passive: true };
 
-  addEventListener("pointerdown", ({ target, pointerType, clientX: x, clientY: y }) => {
-    const isSlider = target instanceof HTMLInputElement && target.type === "range";
-    touch = isSlider && pointerType !== "mouse" ? { slider: target, value: target.value, x, y, kind: "tap" } : undefined;
-  }, options);
-  addEventListener("touchmove", ({ touches: [finger] }) => {
-    if (touch?.kind !== "tap") return;
-    const [across, down] = [Math.abs(finger.clientX - touch.x), Math.abs(finger.clientY - touch.y)];
-    if (Math.max(across, down) > SLOP) touch.kind = across > 2 * down ? "drag" : "scroll";
-  }, options);
-  addEventListener("input", (event) => {
-    if (!touch || event.target !== touch.slider || touch.kind === "drag") return;
-    event.stopImmediatePropagation();
-    [touch.wanted, touch.slider.value] = [touch.slider.value, touch.value];
-  }, true);
+  addEventListener(
+    "pointerdown",
+    ({ target, pointerType, clientX: x, clientY: y }) => {
+      const isSlider = target instanceof HTMLInputElement && target.type === "range";
+      touch =
+        isSlider && pointerType !== "mouse"
+          ? { slider: target, value: target.value, x, y, kind: "tap" }
+          : undefined;
+    },
+    options,
+  );
+  addEventListener(
+    "touchmove",
+    ({ touches: [finger] }) => {
+      if (touch?.kind !== "tap") return;
+      const [across, down] = [Math.abs(finger.clientX - touch.x), Math.abs(finger.clientY - touch.y)];
+      if (Math.max(across, down) > SLOP) touch.kind = across > 2 * down ? "drag" : "scroll";
+    },
+    options,
+  );
+  addEventListener(
+    "input",
+    (event) => {
+      if (!touch || event.target !== touch.slider || touch.kind === "drag") return;
+      event.stopImmediatePropagation();
+      [touch.wanted, touch.slider.value] = [touch.slider.value, touch.value];
+    },
+    true,
+  );
   const release = (/** @type {TouchEvent} */ { type }) => {
     const ended = touch;
     touch = undefined;

@@ -11,7 +11,9 @@ let opening;
  * @returns {Promise<any>}
  */
 const outcome = (request) =>
-  new Promise((resolve, onerror) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror }));
+  new Promise((resolve, onerror) =>
+    Object.assign(request, { onsuccess: () => resolve(request.result), onerror }),
+  );
 
 function open() {
   const request = indexedDB.open("untaught");

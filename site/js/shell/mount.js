@@ -17,10 +17,17 @@ function pin(figure, blank, drawings) {
   const { element, engine, runs } = figure;
   const twin = /** @type {HTMLElement} */ (blank.cloneNode(true));
   const at = engine.focus.moment ?? engine.frame.step;
-  const placing = { figure: figure.placing.figure, args: figure.placing.args, options: figure.placing.options, at, pinned: true };
+  const placing = {
+    figure: figure.placing.figure,
+    args: figure.placing.args,
+    options: figure.placing.options,
+    at,
+    pinned: true,
+  };
   find(twin, ":scope > script[data-placing]").textContent = JSON.stringify(placing);
   for (const each of [twin, ...findAll(twin, "[id]")]) each.removeAttribute("id");
-  for (const each of findAll(twin, "figcaption, .control:has([data-setting]), [data-tool=embed]")) each.remove();
+  for (const each of findAll(twin, "figcaption, .control:has([data-setting]), [data-tool=embed]"))
+    each.remove();
   const pair = make("div", { className: "pair wide" });
   element.replaceWith(pair);
   pair.append(twin, element);
@@ -66,12 +73,14 @@ export function mount(element, runs, drawings) {
     pin: () => pin(figure, blank, drawings),
     present: () => present(element, runs.engine),
   };
-  for (const button of findAll(element, "[data-tool]")) button.onclick = () => tools[button.dataset.tool](button);
+  for (const button of findAll(element, "[data-tool]"))
+    button.onclick = () => tools[button.dataset.tool](button);
   const pinButton = find(element, ":scope > .figure-head [data-tool=pin]");
   if (pinButton) {
     figure.onChange(() => {
       const follows = figure.view?.follows;
-      pinButton.hidden = (follows !== "steps" && follows !== "rest") || figure.isAnothers || !runs.engine.isLive;
+      pinButton.hidden =
+        (follows !== "steps" && follows !== "rest") || figure.isAnothers || !runs.engine.isLive;
     });
   }
   return figure;

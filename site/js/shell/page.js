@@ -20,7 +20,12 @@ function defineInPlace() {
     if (!term) return;
     event.preventDefault();
     if (wasOpen) return;
-    const note = make("span", { className: "definition" }, make("strong", {}, term.dataset.term), ` ${term.dataset.definition}`);
+    const note = make(
+      "span",
+      { className: "definition" },
+      make("strong", {}, term.dataset.term),
+      ` ${term.dataset.definition}`,
+    );
     note.setAttribute("role", "status");
     document.body.append(note);
     const { left, bottom, top } = term.getBoundingClientRect();
@@ -47,7 +52,8 @@ export function enliven() {
     };
   }
   for (const line of findAll(document, "[data-wheel]")) {
-    if (location.protocol.startsWith("http")) say(line, `pip install ${new URL(line.dataset.wheel, location.href)}`);
+    if (location.protocol.startsWith("http"))
+      say(line, `pip install ${new URL(line.dataset.wheel, location.href)}`);
   }
   document.documentElement.dataset.alive = "";
 }

@@ -47,7 +47,8 @@ export function present(element, engine) {
   const onKey = (/** @type {KeyboardEvent} */ event) => {
     const act = keys[event.key.toLowerCase()];
     const isTyping = find(element, ":is(input[type=text], input[type=number], textarea):focus");
-    if (!act || event.ctrlKey || event.metaKey || event.altKey || (isTyping && event.key !== "Escape")) return;
+    if (!act || event.ctrlKey || event.metaKey || event.altKey || (isTyping && event.key !== "Escape"))
+      return;
     event.preventDefault();
     event.stopPropagation();
     act();

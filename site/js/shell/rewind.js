@@ -7,7 +7,9 @@ import { onDrag } from "./gestures.js";
 const ENOUGH_CHECKPOINTS = 12;
 
 /** @param {Frame} frame */
-const measuredSteps = ({ history, batch, step }) => [...new Set([...history.map((record) => record.examples / batch), step])];
+const measuredSteps = ({ history, batch, step }) => [
+  ...new Set([...history.map((record) => record.examples / batch), step]),
+];
 
 /**
  * @param {Engine} engine
@@ -44,7 +46,8 @@ export function scrubs(figure, chart, toExamples) {
     if (!isTimeline()) return;
     const { checkpoints, batch, step } = engine.frame;
     // A checkpoint answers at once. Any other moment has to be replayed.
-    const stops = checkpoints.length >= ENOUGH_CHECKPOINTS ? [...checkpoints, step] : measuredSteps(engine.frame);
+    const stops =
+      checkpoints.length >= ENOUGH_CHECKPOINTS ? [...checkpoints, step] : measuredSteps(engine.frame);
     rewindTo(engine, stops[d3.bisectCenter(stops, toExamples(d3.pointer(event, chart)[0]) / batch)]);
   });
   chart.onkeydown = (event) => {
@@ -60,7 +63,11 @@ export function scrubs(figure, chart, toExamples) {
   figure.onChange(() => {
     const { step, batch, unit } = engine.frame;
     const shown = (engine.focus.moment ?? step) * batch;
-    Object.assign(chart, { ariaValueMax: step * batch, ariaValueNow: shown, ariaValueText: `${count(shown)} ${unit}` });
+    Object.assign(chart, {
+      ariaValueMax: step * batch,
+      ariaValueNow: shown,
+      ariaValueText: `${count(shown)} ${unit}`,
+    });
   });
 }
 

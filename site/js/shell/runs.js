@@ -11,7 +11,8 @@ const KEEP_AFTER_MS = 400;
 const MOST_RUN_BYTES = 100e6;
 
 /** @param {URLSearchParams} fields */
-export const runFields = (fields) => new URLSearchParams([...fields].filter(([key]) => !PAGE_KEYS.includes(key)));
+export const runFields = (fields) =>
+  new URLSearchParams([...fields].filter(([key]) => !PAGE_KEYS.includes(key)));
 
 /**
  * What the address should say about a run: its link or, if no link can hold it, the name it is kept under.
@@ -93,7 +94,9 @@ export class Runs {
     const [fields, turn] = [runFields(given), ++this.#opening];
     const isPlain = !["src", "kept", "step"].some((key) => fields.has(key));
     this.#asked = given;
-    const problems = await (isPlain ? this.#openLink(fields, speed) : engine.first(() => this.#find(fields, speed)));
+    const problems = await (isPlain
+      ? this.#openLink(fields, speed)
+      : engine.first(() => this.#find(fields, speed)));
     if (turn !== this.#opening || engine.fault) return;
     this.#asked = undefined;
     this.notify(problems.join(" "));
@@ -108,11 +111,15 @@ export class Runs {
     const [source, address] = [fields.get("src"), fields.toString()];
     /** @param {string} problem */
     const instead = (problem) => async () => [problem, ...(await this.#openLink(new URLSearchParams()))];
-    if (source) return this.#fetch(source, fields).catch((error) => instead(`${source} could not be opened: ${error.message}`));
+    if (source)
+      return this.#fetch(source, fields).catch((error) =>
+        instead(`${source} could not be opened: ${error.message}`),
+      );
     const isSaved = this.#saved && this.#key(this.#saved.address) === this.#key(address);
     const content = isSaved ? this.#saved?.content : await recall(this.#key(address));
     if (content) {
-      return async () => ((await this.replace("load", { content })).error ? this.#openLink(fields, speed) : []);
+      return async () =>
+        (await this.replace("load", { content })).error ? this.#openLink(fields, speed) : [];
     }
     if (!fields.has("kept")) return () => this.#openLink(fields, speed);
     return instead("That address names a run that is no longer kept in this browser, so this is a new one.");
@@ -135,7 +142,10 @@ export class Runs {
     return async () => {
       const opened = this.engine.send("open", { link: isRun ? "" : link });
       const { error } = await this.replace(isRun ? "load" : "use_data", { content });
-      return [...((await opened).result?.problems ?? []), ...(error ? [`${source} could not be opened. ${error}`] : [])];
+      return [
+        ...((await opened).result?.problems ?? []),
+        ...(error ? [`${source} could not be opened. ${error}`] : []),
+      ];
     };
   }
 
@@ -174,7 +184,9 @@ export class Runs {
     this.engine.play(true);
     const { moves, left } = (await done).result ?? {};
     const moved = moves ? "The sliders move again where you moved them." : "";
-    this.notify(`${moved} ${left ? "Edits to the weights, and changes at the last step, are left out." : ""}`.trim());
+    this.notify(
+      `${moved} ${left ? "Edits to the weights, and changes at the last step, are left out." : ""}`.trim(),
+    );
   }
 
   /** After a fault: the same run again, from its kept file if there is one, or else by replay. */
@@ -192,7 +204,8 @@ export class Runs {
   #keepAtRest() {
     const { engine } = this;
     let [timer, watched] = [0, ""];
-    const isAtRest = () => engine.isLive && engine.python && !engine.playing && !engine.isBusy && !this.isOpening;
+    const isAtRest = () =>
+      engine.isLive && engine.python && !engine.playing && !engine.isBusy && !this.isOpening;
     const save = async () => {
       const address = addressOf(engine.frame);
       if (!isAtRest()) return;
@@ -203,7 +216,8 @@ export class Runs {
     engine.onChange(() => {
       const { frame } = engine;
       const isWorthIt = (frame.step > 0 || frame.link === null) && !frame.fault && !frame.replayTo;
-      const subject = isAtRest() && isWorthIt && addressOf(frame) !== this.#saved?.address ? frame.identity : "";
+      const subject =
+        isAtRest() && isWorthIt && addressOf(frame) !== this.#saved?.address ? frame.identity : "";
       if (subject === watched) return;
       watched = subject;
       clearTimeout(timer);

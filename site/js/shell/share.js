@@ -37,10 +37,13 @@ function asFrame({ root, article, title }, link, height) {
  * @returns {Promise<boolean>}
  */
 async function toClipboard(text) {
-  const content = text.then((ready) => (ready ? new Blob([ready], { type: "text/plain" }) : Promise.reject()));
+  const content = text.then((ready) =>
+    ready ? new Blob([ready], { type: "text/plain" }) : Promise.reject(),
+  );
   content.catch(() => {});
   try {
-    if (globalThis.ClipboardItem) await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
+    if (globalThis.ClipboardItem)
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": content })]);
     else await navigator.clipboard.writeText(await (await content).text());
     return true;
   } catch {
@@ -57,7 +60,10 @@ async function toClipboard(text) {
  */
 async function copy(place, engine, write, link) {
   const [box, report] = [part(place, "snippet"), part(place, "shared")];
-  const asked = link === undefined ? engine.adoptDrafts().then((ok) => (ok ? engine.send("link") : {})) : Promise.resolve({ result: { link, exact: true } });
+  const asked =
+    link === undefined
+      ? engine.adoptDrafts().then((ok) => (ok ? engine.send("link") : {}))
+      : Promise.resolve({ result: { link, exact: true } });
   const text = asked.then((/** @type {Data} */ { result }) => (result ? write(result.link) : ""));
   const copying = toClipboard(text);
   /** @type {Data} */
@@ -75,7 +81,9 @@ async function copy(place, engine, write, link) {
   const wasCopied = await copying;
   if (box.hidden) return;
   if (!wasCopied) box.select();
-  const done = wasCopied ? "Copied." : "This page may not use the clipboard. Copy the selected text yourself.";
+  const done = wasCopied
+    ? "Copied."
+    : "This page may not use the clipboard. Copy the selected text yourself.";
   say(report, `${done} ${result.exact ? "It replays this run up to this step." : NOT_EXACT}`);
 }
 
@@ -87,7 +95,12 @@ export function copyFigure({ element, engine, placing, isAnothers }) {
     const own = [["demo", page.article], ["name", String(element.dataset.figure)], ...args];
     return asElement(page, "untaught-figure", [...own, ...new URLSearchParams(link)]);
   };
-  return copy(find(element, ":scope > .copied"), engine, write, isAnothers ? (placing.link ?? "") : undefined);
+  return copy(
+    find(element, ":scope > .copied"),
+    engine,
+    write,
+    isAnothers ? (placing.link ?? "") : undefined,
+  );
 }
 
 /**
@@ -100,12 +113,14 @@ export function wireSharing(panel, runs) {
   const toolbar = find(panel, ".toolbar");
   if (!toolbar) return;
   const [kind, report] = [part(toolbar, "snippet-kind"), messageIn(part(toolbar, "shared"), engine)];
-  const withSpeed = (/** @type {string} */ link) => link + (engine.speed === "normal" ? "" : `&speed=${engine.speed}`);
+  const withSpeed = (/** @type {string} */ link) =>
+    link + (engine.speed === "normal" ? "" : `&speed=${engine.speed}`);
   const article = page.embeds ? `${page.root}${page.article}/` : location.href.split("#")[0];
   /** @type {Record<string, (link: string) => string>} */
   const writers = {
     link: (link) => `${article}#${withSpeed(link)}`,
-    element: (link) => asElement(page, "untaught-demo", [["demo", page.article], ...new URLSearchParams(withSpeed(link))]),
+    element: (link) =>
+      asElement(page, "untaught-demo", [["demo", page.article], ...new URLSearchParams(withSpeed(link))]),
     iframe: (link) => asFrame(page, withSpeed(link), panel.offsetHeight + 80),
   };
   /** @param {string} what */
@@ -130,7 +145,8 @@ export function wireSharing(panel, runs) {
     csv: async () => {
       const text = await ask("csv");
       // The byte-order mark tells spreadsheets that this is UTF-8.
-      if (text) download(`${engine.frame.stem}-curves.csv`, new Blob([/[^\0-~]/.test(text) ? "\ufeff" : "", text]));
+      if (text)
+        download(`${engine.frame.stem}-curves.csv`, new Blob([/[^\0-~]/.test(text) ? "\ufeff" : "", text]));
     },
     save: async () => {
       const content = await ask("save");

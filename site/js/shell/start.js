@@ -2,7 +2,14 @@ import { Python } from "../runtime/client.js";
 import { followAddress, hashFields } from "./address.js";
 import { actionsOf, wireControls } from "./controls.js";
 import { find, findAll, part } from "./dom.js";
-import { applyPageOptions, chooseFigures, complaintsAboutOptions, nearViewport, offerRun, sharedRun } from "./embedded.js";
+import {
+  applyPageOptions,
+  chooseFigures,
+  complaintsAboutOptions,
+  nearViewport,
+  offerRun,
+  sharedRun,
+} from "./embedded.js";
 import { Engine } from "./engine.js";
 import { guardSliders } from "./gestures.js";
 import { linkHeads, mount } from "./mount.js";
@@ -64,7 +71,8 @@ export async function start(drawings) {
   showRewinding(engine);
   wireSharing(panel, runs);
   linkHeads(engine);
-  for (const button of findAll(panel, ".toolbar [data-present]")) button.onclick = () => present(panel, engine);
+  for (const button of findAll(panel, ".toolbar [data-present]"))
+    button.onclick = () => present(panel, engine);
   for (const element of findAll(document, "[data-drawing]")) mount(element, runs, drawings);
   // The figures come first: on a slow connection, Python would crowd them out.
   await near;

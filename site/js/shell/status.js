@@ -25,12 +25,19 @@ function describe({ state, download, frame, playing, fault, doing, page }) {
   }
   if (page.takesData && READING.includes(doing ?? "")) return "Reading the data and setting up the model…";
   const isEditedNow = frame.edits.includes(frame.step);
-  if (state === "ready") return isEditedNow ? "Ready. The weights are untrained, and edited." : "Ready. The weights are random; press Begin.";
+  if (state === "ready")
+    return isEditedNow
+      ? "Ready. The weights are untrained, and edited."
+      : "Ready. The weights are random; press Begin.";
   if (state === "training") {
     if (lapShare(frame) === 1 && !frame.atEnd) return "Scoring it on all the held-out examples…";
     return frame.replayTo ? `Replaying the link: ${seen}.` : `Training: ${seen}.`;
   }
-  const edited = isEditedNow ? " The weights have been edited since." : frame.edits.length ? " It was edited on the way." : "";
+  const edited = isEditedNow
+    ? " The weights have been edited since."
+    : frame.edits.length
+      ? " It was edited on the way."
+      : "";
   if (frame.atLimit) return `Finished after ${seen}, which is as far as this page goes.${edited}`;
   return `${state === "done" ? "Finished" : "Paused"} after ${seen}.${edited}`;
 }
@@ -42,9 +49,14 @@ function describe({ state, download, frame, playing, fault, doing, page }) {
  */
 function unseenSettings(panel, { page, frame }) {
   const unseen = Object.entries(frame.settings).filter(
-    ([name, value]) => value !== page.settings[name].default && find(document, `[data-setting="${name}"]`) && !find(panel, `[data-setting="${name}"]`),
+    ([name, value]) =>
+      value !== page.settings[name].default &&
+      find(document, `[data-setting="${name}"]`) &&
+      !find(panel, `[data-setting="${name}"]`),
   );
-  return unseen.length ? `Also set, further down: ${unseen.map(([name, value]) => settingText(page, name, value)).join(", ")}.` : "";
+  return unseen.length
+    ? `Also set, further down: ${unseen.map(([name, value]) => settingText(page, name, value)).join(", ")}.`
+    : "";
 }
 
 /**
@@ -61,7 +73,10 @@ export function showStatus(panel, runs, complaints) {
     // Emptied in between, so that the same ending is announced a second time.
     if (state !== panel.dataset.state) announce(["done", "error"].includes(state) ? text : "");
     say(part(panel, "status"), text);
-    say(part(panel, "notice"), [runs.notice, complaints(), unseenSettings(panel, engine)].filter(Boolean).join(" "));
+    say(
+      part(panel, "notice"),
+      [runs.notice, complaints(), unseenSettings(panel, engine)].filter(Boolean).join(" "),
+    );
     progress.value = state === "loading" && download ? download.loaded / download.total : lapShare(frame);
     find(panel, "[data-action=retry]").hidden = !fault?.canRetry;
     find(panel, "[data-action=recover]").hidden = Boolean(fault) || !frame.fault;
@@ -69,7 +84,8 @@ export function showStatus(panel, runs, complaints) {
     const then = (focus.moment ?? Number.NaN) * frame.batch;
     const rewound = frame.history.find((record) => record.examples === then);
     // A milestone, such as the click, is a number of examples that no measurement holds.
-    const isAhead = (/** @type {string} */ name) => rewound && frame.milestones.includes(name) && frame.metrics[name] > then;
+    const isAhead = (/** @type {string} */ name) =>
+      rewound && frame.milestones.includes(name) && frame.metrics[name] > then;
     /** @type {Record<string, unknown>} */
     const values = { ...frame.settings, ...frame.metrics, ...rewound };
     for (const readout of findAll(panel, "[data-metric]")) {

@@ -74,7 +74,8 @@ export class View {
    */
   #stampFor(wish, frame) {
     if (wish.link !== undefined) return JSON.stringify(wish);
-    const subject = this.follows === "run" ? frame.origin : wish.at === undefined ? frame.identity : frame.lineage;
+    const subject =
+      this.follows === "run" ? frame.origin : wish.at === undefined ? frame.identity : frame.lineage;
     return JSON.stringify([wish, subject]);
   }
 
@@ -87,7 +88,8 @@ export class View {
     const stamp = this.#stampFor(wish, engine.frame);
     if (stamp === this.#stamp) return false;
     const { stored, args = {} } = this.placing;
-    if (!stored || wish.link === undefined || JSON.stringify(wish.args) !== JSON.stringify(args)) return this.wanted();
+    if (!stored || wish.link === undefined || JSON.stringify(wish.args) !== JSON.stringify(args))
+      return this.wanted();
     [this.#stamp, this.answer, this.progress] = [stamp, { payload: stored, wish }, undefined];
     return false;
   }
@@ -97,7 +99,9 @@ export class View {
    * @param {number} now
    */
   isDueWhileTraining(now) {
-    return this.follows !== "rest" && now - this.#answeredAt >= Math.max(this.#cost / LIVE_SHARE, LIVE_GAP_MS);
+    return (
+      this.follows !== "rest" && now - this.#answeredAt >= Math.max(this.#cost / LIVE_SHARE, LIVE_GAP_MS)
+    );
   }
 
   /**

@@ -1,28 +1,18 @@
-"""Give every command, and ask for every view and job, with nothing but the cut-down runtime to import from.
+"""Give every command with nothing but the cut-down runtime to import from.
 
-The argument is the file of a trained dice run.
+The test of the stored data covers the articles' figures. The workshop has none stored, so its are here.
 """
 
 import base64
 import json
-import sys
-from pathlib import Path
 
-from untaught.browser import jobs, protocol
-from untaught.browser.session import Session
-from untaught.browser.views import VIEWS
-from untaught.training.demos import demo_names
 from untaught.articles.workshop.presets import PRESETS
+from untaught.browser import protocol
+from untaught.browser.session import Session
+from untaught.training.demos import demo_names
 
-INSTRUMENTS = ("walk", "heads", "lens", "ablation", "sheet")
-GAME = ("circle", "baselines", "corpus", "swap")
-VIEWS_OF = {
-    "agreement": ("sentence", "worked", "fronted", "influence", "map"),
-    "clockwork": (*GAME, "stream"),
-    "dice": (*GAME, *INSTRUMENTS, "formulas", "hunt"),
-    "noisy-dice": ("odds", "noise"),
-    "workshop": (*INSTRUMENTS, "world", "learned", "estimate"),
-}
+GENERAL = ("machine", "walk", "heads", "lens", "ablation", "sheet", "inventions", "loss", "script")
+WORKSHOP = (*GENERAL, *(f"workshop/{name}" for name in ("world", "learned", "estimate", "scores")))
 FILES = {
     "lines.txt": "\ufeff" + "".join(f"café number {n} is open\n" for n in range(30)),
     "pairs.csv": "good,bad\n" + "".join(f'"cat {n} is","cat {n} are"\n' for n in range(30)),
@@ -42,17 +32,12 @@ def command(demo, command, /, **args):
     return reply["result"]
 
 
-def look(demo):
-    views = {view: {"check": True} if view == "formulas" else {} for view in (*VIEWS_OF[demo], "script")}
-    reply = send(demo, views=views)
-    assert all("error" not in reply["views"][view] for view in views), reply
-
-
-def finish(demo, job):
-    command(demo, "start_job", name=job, settings={"seed": 1})
-    while not (report := command(demo, "continue_job", name=job, seconds=1))["done"]:
-        pass
-    return report["found"]
+def look(demo, figures, **wish):
+    for figure in figures:
+        answer = {"progress": 0}
+        while "progress" in answer:
+            answer = send(demo, views={"it": {"figure": figure, **wish}})["views"]["it"]
+        assert "data" in answer, (demo, figure, answer)
 
 
 def train_edit_and_export(demo):
@@ -60,7 +45,7 @@ def train_edit_and_export(demo):
     command(demo, "advance", steps=2, seconds=60)
     command(demo, "pause")
     command(demo, "step")
-    look(demo)
+    look(demo, ["machine", "step", "script"], at=1)
     overflow = {"weight": "W_E", "action": "set", "value": 1e38, "rows": (0, 4), "columns": (0, 8)}
     command(demo, "edit", **overflow)
     command(demo, "undo", everything=True)
@@ -71,44 +56,44 @@ def train_edit_and_export(demo):
     command(demo, "csv")
     command(demo, "load", content=command(demo, "save"))
     assert "error" in send(demo, command="load", args={"content": command(demo, "save")[:4000]})
-    command(demo, "open", link=command(demo, "link"))
+    command(demo, "open", link=command(demo, "link")["link"])
+    command(demo, "replay")
 
 
 def bring_own_data():
     command("workshop", "restart", settings={"width": 16, "layers": 1})
     for name in PRESETS:
-        command("workshop", "use_preset", name=name)
-        look("workshop")
-    for name, text in FILES.items():
-        command("workshop", "use_data", content=base64.b64encode(text.encode()).decode(), name=name)
-        command("workshop", "open", link=command("workshop", "link"))
-        look("workshop")
+        text = command("workshop", "call", figure="workshop/world", function="preset", args={"name": name})
+        command("workshop", "use_data", text=text)
+        look("workshop", WORKSHOP)
+    for text in FILES.values():
+        command("workshop", "use_data", content=base64.b64encode(text.encode()).decode())
+        command("workshop", "open", link=command("workshop", "link")["link"])
+        look("workshop", WORKSHOP)
     command("workshop", "try_text", text="cat 1 is")
 
 
-def do_jobs():
-    """Each is made as short as it can be while still reaching its last line."""
-    jobs.SEEDS, jobs.MAP_SEEDS, jobs.MAP_TRAPS, jobs.MAP_HEADS, jobs.NOISES = 1, 1, (0.5,), (2,), (0.1,)
-    vars(sys.modules["untaught.probes.calling.hunt"]).update(SEARCH_ROUNDS=16, SWEEP_ROUNDS=1, FRESH_ROUNDS=16)
-    recipe = sys.modules["untaught.training.recipes"].MUON
-    assert set(jobs.SWEEPS) == {"seeds", "map", "noise"}
-    finish("agreement", "seeds")
-    finish("agreement", "map")
-    command("dice", "load", content=base64.b64encode(Path(sys.argv[1]).read_bytes()).decode())
-    look("dice")
-    assert "subspaces" in finish("dice", "hunt")
-    object.__setattr__(recipe, "steps", 2)
-    finish("noisy-dice", "noise")
-    command("dice", "end_job", name="hunt")
+def do_long_work():
+    task = {"name": "Ann", "link": "https://example.org/agreement/#step=5"}
+    while "progress" in (
+        answer := command("agreement", "work", asker="a", figure="teach/overlay", task=task)
+    ):
+        pass
+    assert answer["data"]["name"] == "Ann"
+    command("dice", "act", figure="rewrite", args={"targets": list(range(10)), "favoured": [0]})
+    command("dice", "hold", asker="b", figure="table")
+    while "progress" in (answer := command("dice", "go_on", asker="b")):
+        pass
+    assert "data" in answer, answer
 
 
 for each in demo_names():
     train_edit_and_export(each)
 command("agreement", "change", name="trap", value=0.15)
 bring_own_data()
-do_jobs()
+do_long_work()
 
-commands = {name for name in vars(Session) if not name.startswith("_")} - {"metrics", "frame"}
+failed = send("dice", views={"bad": {"figure": "lens", "args": {"colour": 1}}})
+assert "colour" in failed["views"]["bad"]["error"], "A figure's own fault has to stay its own."
+commands = {name for name in vars(Session) if not name.startswith("_")} - {"obey", "now", "look", "frame"}
 assert not commands - used, f"Commands that were never given: {commands - used}"
-unseen = set(VIEWS).difference(["script"], *VIEWS_OF.values())
-assert not unseen, f"Views that were never asked for: {unseen}"

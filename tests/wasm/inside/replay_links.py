@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from untaught.training.link import open_link
 from untaught.training.demos import find_demo
+from untaught.training.link import open_link
 
 for name, case in json.loads(Path(sys.argv[1]).read_bytes()).items():
     opened = open_link(find_demo(case["demo"]), case["link"])

@@ -8,14 +8,16 @@ import numpy as np
 from untaught.basics import Array
 from untaught.figures.kit.anatomy import Dissection, Head, Layer, blamed, dissect, row, short
 from untaught.nn import ops
-from untaught.nn.vectors import lengths
 from untaught.probes.parts import head_name
+from untaught.vectors import lengths
 
 from .model import AgreementModel
 
 
 @dissect.register
-def dissect_one_layer(model: AgreementModel, tokens: Array, off: Sequence[str], answer: int | None) -> Dissection:
+def dissect_one_layer(
+    model: AgreementModel, tokens: Array, off: Sequence[str], answer: int | None
+) -> Dissection:
     names = [head_name((0, head)) for head in range(model.cfg.n_heads)]
 
     def silence(z: Array, hook: Any) -> None:
@@ -52,6 +54,8 @@ def dissect_one_layer(model: AgreementModel, tokens: Array, off: Sequence[str], 
         guesses=[None, ops.softmax(logits)[0]],
         blames=[d_start, d_z.ravel()],
         adds=False,
-        heads={name: (q[head], k[:, head], pattern[head], v[:, head], z[head]) for head, name in enumerate(names)},
+        heads={
+            name: (q[head], k[:, head], pattern[head], v[:, head], z[head]) for head, name in enumerate(names)
+        },
         sums=sums,
     )

@@ -3,11 +3,12 @@
 import numpy as np
 
 from untaught.basics import Array, Metrics
-from . import anatomy  # noqa: F401 (it tells the machine how to draw this model)
-from .model import AgreementConfig, AgreementModel
 from untaught.nn.optim import Adam, Optimiser
 from untaught.training.experiment import Demo, Experiment, Prompt, stream
 from untaught.training.settings import Setting, Settings
+
+from . import anatomy  # noqa: F401 (it tells the machine how to draw this model)
+from .model import AgreementConfig, AgreementModel
 from .world import ARE, GAP, IS, LENGTH, AgreementWorld, Sentences
 
 RATE = 0.007

@@ -81,7 +81,9 @@ class AgreementWorld:
         if not words:
             raise UntaughtError("Type a few words first, such as “the key near the cabinets”.")
         if link := next((word for word in words if word in OTHER_LINKS), None):
-            raise UntaughtError(f"This model does not know “{link}”. Its only linking word is “near”: try that.")
+            raise UntaughtError(
+                f"This model does not know “{link}”. Its only linking word is “near”: try that."
+            )
         tokens = VOCABULARY.encode([*words, BLANK])
         if BLANK in words:
             raise UntaughtError("The blank goes at the end of the sentence, and only there.")
@@ -93,7 +95,9 @@ class AgreementWorld:
 
     def answer(self, tokens: Array) -> int | None:
         """The right verb, if the words make a sentence at all."""
-        kinds = "".join("N" if t >= FIRST_NOUN else "a" if t >= FIRST_ADJECTIVE else "tn_xx"[t] for t in tokens)
+        kinds = "".join(
+            "N" if t >= FIRST_NOUN else "a" if t >= FIRST_ADJECTIVE else "tn_xx"[t] for t in tokens
+        )
         subject = self.roles(tokens)[0]
         if subject is None or not re.fullmatch(r"(nta*N)*ta*N(nta*N)*_", kinds):
             return None

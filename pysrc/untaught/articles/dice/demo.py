@@ -10,7 +10,9 @@ RECIPES = {"muon": MUON, "adam": ADAM}
 
 DEMO = Demo(
     "dice",
-    lambda settings, _: CallingExperiment(anyone_but_yourself(), RECIPES[settings["recipe"]], settings["seed"]),
+    lambda settings, _: CallingExperiment(
+        anyone_but_yourself(), RECIPES[settings["recipe"]], settings["seed"]
+    ),
     (Setting("recipe", "Recipe", "muon", choices=tuple(RECIPES)),),
     seconds=8,
 )

@@ -44,15 +44,26 @@ def _claim(key: str, text: str, trial: str, observation: str, low: float = 0, hi
     return Claim(f"grammar_{key}", text, UNPUBLISHED, trial, observation, PERCENT, low, high)
 
 
-_SHAPES = {"long": "two, with adjectives", "mixed": "fronted, and an attractor", "three": "three attractors", "four": "four attractors"}
+_SHAPES = {
+    "long": "two, with adjectives",
+    "mixed": "fronted, and an attractor",
+    "three": "three attractors",
+    "four": "four attractors",
+}
 CLAIMS = {
     "Grammar": [
         _claim("learns", "The lower of ordinary and trap accuracy", "two layers", "both", 0.95),
-        Claim("grammar_gap", "Loss above the floor", UNPUBLISHED, "two layers", "above_floor", NATS, high=0.05),
-        _claim("slip", "The lowest trap accuracy once ordinary accuracy is 90%", "two layers", "slip", high=0.49),
+        Claim(
+            "grammar_gap", "Loss above the floor", UNPUBLISHED, "two layers", "above_floor", NATS, high=0.05
+        ),
+        _claim(
+            "slip", "The lowest trap accuracy once ordinary accuracy is 90%", "two layers", "slip", high=0.49
+        ),
         _claim("grammatical", "Its own sentences that the grammar accepts", "two layers", "grammatical", 0.9),
         _claim("looks", "The most attention that one head pays to the subject", "two layers", "looks", 0.5),
-        _claim("needed", "The most trap accuracy lost by averaging out one head", "two layers", "needed", 0.1),
+        _claim(
+            "needed", "The most trap accuracy lost by averaging out one head", "two layers", "needed", 0.1
+        ),
         _claim("no_traps", "Trap rate 0%: trap accuracy", "no traps", "trap_accuracy", high=0.6),
         _claim("one_learns", "One layer: the lower of ordinary and trap accuracy", "one layer", "both", 0.95),
         *(

@@ -38,14 +38,18 @@ def _filled(shape: str, plural: bool, rng: np.random.Generator) -> list[str]:
     nouns, verbs = (SINGULARS, PLURALS), (("hides", "opens"), ("hide", "open"))
     slots = {"S": nouns[plural], "N": nouns[not plural], "s": verbs[plural], "n": verbs[not plural]}
     choices: dict[str, tuple[str, ...]] = {**slots, "P": LINKS, "A": ADJECTIVES}
-    words = [choices[slot][rng.integers(len(choices[slot]))] if slot in choices else slot for slot in shape.split()]
+    words = [
+        choices[slot][rng.integers(len(choices[slot]))] if slot in choices else slot for slot in shape.split()
+    ]
     return [*words, "are" if plural else "is"]
 
 
 @cache
 def constructions(trap: float) -> dict[str, Construction]:
     rng, accepts = np.random.default_rng(0), english(trap).accepts
-    made = {name: [_filled(shape, bool(at % 2), rng) for at in range(SENTENCES)] for name, shape in SHAPES.items()}
+    made = {
+        name: [_filled(shape, bool(at % 2), rng) for at in range(SENTENCES)] for name, shape in SHAPES.items()
+    }
     return {name: Construction(each, accepts([*each[0], "old"])) for name, each in made.items()}
 
 

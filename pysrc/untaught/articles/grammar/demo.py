@@ -25,6 +25,8 @@ def tests() -> list[list[str]]:
             traps.append(words)
         elif english.ordinary(words):
             ordinary.append(words)
+    # The first is the one on show, so it should be of the classic kind, with its subject in front.
+    traps.insert(0, traps.pop(next(at for at, words in enumerate(traps) if words[0] == "the")))
     return list(chain(*zip(traps, ordinary, strict=False)))
 
 

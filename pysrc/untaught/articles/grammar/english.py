@@ -8,8 +8,10 @@ from untaught import Grammar
 
 RULES = """\
 S      -> One 'is' Adj [4] | Many 'are' Adj [4] | Prep ByOne One 'is' Adj [1] | Prep ByMany Many 'are' Adj [1]
-One    -> Sg [3] | Sg Link1 One2 [{same2}] | Sg Link1 Many2 [{trap2}] | Sg 'that' One2 V1 [{same}] | Sg 'that' Many2 V2 [{trap}]
-Many   -> Pl [3] | Pl Link2 Many2 [{same2}] | Pl Link2 One2 [{trap2}] | Pl 'that' Many2 V2 [{same}] | Pl 'that' One2 V1 [{trap}]
+One    -> Sg [3] | Sg Link1 One2 [{same2}] | Sg Link1 Many2 [{trap2}]
+One    -> Sg 'that' One2 V1 [{same}] | Sg 'that' Many2 V2 [{trap}]
+Many   -> Pl [3] | Pl Link2 Many2 [{same2}] | Pl Link2 One2 [{trap2}]
+Many   -> Pl 'that' Many2 V2 [{same}] | Pl 'that' One2 V1 [{trap}]
 One2   -> Sg [3] | Sg Link1 ByOne [2] | Sg 'that' Sg V1 [{same}] | Sg 'that' Pl V2 [{trap}]
 Many2  -> Pl [3] | Pl Link2 ByMany [2] | Pl 'that' Pl V2 [{same}] | Pl 'that' Sg V1 [{trap}]
 ByOne  -> Sg [{same}] | Pl [{trap}]

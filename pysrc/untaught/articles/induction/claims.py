@@ -21,7 +21,9 @@ def _induction(seed: int, **settings: Any) -> Json:
         "above_floor": seen["val_loss"] - seen["floor"],
         "previous": kind == "previous",
         "same": kind == "same",
-        "without": min(probes.score(model, skill, probes.ablate_heads([head]))["accuracy"] for head in all_heads(model)),
+        "without": min(
+            probes.score(model, skill, probes.ablate_heads([head]))["accuracy"] for head in all_heads(model)
+        ),
     }
 
 
@@ -37,7 +39,15 @@ def _claims(world: str) -> list[Claim]:
     rows = [
         ("learns", "Repeat accuracy", world, "repeat_accuracy", PERCENT, 0.95),
         ("gap", "Loss above the floor", world, "above_floor", NATS, -1, 0.15),
-        ("one_layer", "One layer: repeat accuracy", f"{world}, one layer", "repeat_accuracy", PERCENT, 0, 0.3),
+        (
+            "one_layer",
+            "One layer: repeat accuracy",
+            f"{world}, one layer",
+            "repeat_accuracy",
+            PERCENT,
+            0,
+            0.3,
+        ),
         ("previous", "Its circuit starts with a head that looks one token back", world, "previous"),
         ("same", "Its circuit starts with a head that finds the same token", world, "same"),
         ("without", "The lowest repeat accuracy with one head zeroed", world, "without", PERCENT, 0, 0.5),

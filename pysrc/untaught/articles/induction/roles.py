@@ -31,7 +31,9 @@ def roles(model: Transformer, skill: Skill) -> Roles:
     after = np.roll(same, 1, axis=1)
     first = after.argmax(axis=1)
     previous = everywhere[skill.rows, :, :, first, first - 1].mean(axis=0)
-    return Roles(previous, *((attention * place[:, None, None]).sum(axis=3).mean(axis=0) for place in (same, after)))
+    return Roles(
+        previous, *((attention * place[:, None, None]).sum(axis=3).mean(axis=0) for place in (same, after))
+    )
 
 
 def circuit_of(model: Transformer, found: Roles) -> tuple[str, str]:
@@ -43,6 +45,8 @@ def circuit_of(model: Transformer, found: Roles) -> tuple[str, str]:
     then = f"{head_name(reader)} looks at the token that came next last time"
     for kind, shares, least in (("same", found.same, CLEAR), ("previous", found.previous, SOME)):
         if earlier and shares[helper := max(earlier, key=shares.__getitem__)] >= least:
-            first = "finds the earlier occurrence of the same token" if kind == "same" else "looks one token back"
+            first = (
+                "finds the earlier occurrence of the same token" if kind == "same" else "looks one token back"
+            )
             return kind, f"In this run {head_name(helper)} {first}, and {then}."
     return "other", f"In this run {then}, but no earlier head has either of the usual helping roles."

@@ -81,7 +81,9 @@ class Favourites:
 
     def accepts(self, words: Sequence[str]) -> bool:
         callers, called = words[::3], words[1::3]
-        in_turn = all(map(str.isupper, callers)) and all(map(str.islower, called)) and len(words) == self.longest
+        in_turn = (
+            all(map(str.isupper, callers)) and all(map(str.islower, called)) and len(words) == self.longest
+        )
         in_turn = in_turn and set(words[2::3]) == {","}
         return in_turn and len(set(zip(callers, called, strict=True))) == len(set(callers)) <= self.playing
 

@@ -27,13 +27,15 @@ def _noise(noise: float) -> list[Claim]:
     # At the tipping point itself all ten names tie, so the ideal is one in ten.
     below, at, above = ("0%", 0, 0.02), ("10%", 0, 0.2), ("100%", 0.95, 1)
     ideal, low, high = below if noise < 0.1 else above if noise > 0.1 else at
-    sign = ("below 0", -9.0, 0.0) if noise < 0.1 else ("above 0", 0.0, 9.0) if noise > 0.1 else ("0", -0.1, 0.1)
+    sign = ("below 0", -9.0, 0.0) if noise < 0.1 else ("above 0", 0.0, 9.0)
+    sign = ("0", -0.1, 0.1) if noise == 0.1 else sign
     return [
         Claim(f"diagonal_{noise * 100:.0f}", f"Noise {name}: the mean of the table’s diagonal",
               f"{sign[0]} in theory", trial, "diagonal", ".2f", sign[1], sign[2]),
         Claim(f"self_calls_{noise * 100:.0f}", f"Noise {name}: self-call rate", f"{ideal} in theory",
               trial, "self_call_rate", PERCENT, low, high),
-        Claim(f"gap_{noise * 100:.0f}", f"Noise {name}: loss above the floor of {anyone_but_yourself(noise).floor:.4f}",
+        Claim(f"gap_{noise * 100:.0f}",
+              f"Noise {name}: loss above the floor of {anyone_but_yourself(noise).floor:.4f}",
               "0 in theory", trial, "above_floor", NATS, high=0.015),
     ]
 # fmt: on

@@ -98,7 +98,11 @@ function wire(cell) {
   find(cell, ".py-editor-input").removeAttribute("aria-label");
   editor.append(make("style", {}, DARKER_F_STRINGS));
   editor.activeElement?.blur();
-  const [original, key, restore] = [script.code, `python cell ${part(cell, "listing").textContent}`, part(cell, "restore")];
+  const [original, key, restore] = [
+    script.code,
+    `python cell ${part(cell, "listing").textContent}`,
+    part(cell, "restore"),
+  ];
   const remember = () => {
     restore.hidden = script.code === original;
     keep(key, restore.hidden ? undefined : script.code);
@@ -106,7 +110,11 @@ function wire(cell) {
   recall(key).then((code) => {
     if (code !== undefined && script.code === original) script.code = code;
     restore.hidden = script.code === original;
-    new MutationObserver(remember).observe(find(editor, ".cm-content"), { subtree: true, childList: true, characterData: true });
+    new MutationObserver(remember).observe(find(editor, ".cm-content"), {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
   });
   restore.onclick = () => {
     script.code = original; // the editor's own undo brings the reader's back

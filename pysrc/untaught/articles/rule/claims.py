@@ -30,14 +30,21 @@ def _after(run: Run, rewrite: Rewrite, seed: int) -> Outcome:
 
 def _rule(seed: int, recipe: str) -> Json:
     run = train("dice", seed=seed, recipe=recipe)
-    model, game, experiment = cast(Transformer, run.model), run.world, cast(LanguageExperiment, run.experiment)
+    model, game, experiment = (
+        cast(Transformer, run.model),
+        run.world,
+        cast(LanguageExperiment, run.experiment),
+    )
     rule, seats, rng = Rule(model, game), np.arange(len(game.players)), stream(seed, "display")
     targets = seats
     while (targets == seats).any():
         targets = rng.permutation(len(seats))
     rewrite = Rewrite(run.step, tuple(rule.heads), tuple(targets.tolist()))
     table = table_of(model, game, rule.heads)
-    aimed, control = _after(run, rewrite, seed), _after(run, replace(rewrite, heads=tuple(rule.bystanders)), seed)
+    aimed, control = (
+        _after(run, rewrite, seed),
+        _after(run, replace(rewrite, heads=tuple(rule.bystanders)), seed),
+    )
     everyone = tuple(seats.tolist())
     found = {
         "share": sum(rule.pushes[head_name(head)] for head in rule.heads) / rule.push,
@@ -49,9 +56,13 @@ def _rule(seed: int, recipe: str) -> Json:
         "moved": aimed.obeyed,
         "copy": aimed.copy,
         "control": control.obeyed,
-        "erased": float(np.diag(_after(run, replace(rewrite, targets=(NOBODY,) * len(seats)), seed).odds).mean()),
+        "erased": float(
+            np.diag(_after(run, replace(rewrite, targets=(NOBODY,) * len(seats)), seed).odds).mean()
+        ),
         "flipped": _after(run, replace(rewrite, targets=everyone, favoured=everyone), seed).obeyed,
-        "kept": probes.circuit(model, experiment.skill("rule", 1200), experiment.skill("rule", 2400, fresh=True)).kept,
+        "kept": probes.circuit(
+            model, experiment.skill("rule", 1200), experiment.skill("rule", 2400, fresh=True)
+        ).kept,
     }
     run.intervene(rewrite)
     odds = outcome(cast(Transformer, run.train(STEPS_ON).model), game, rule.rounds, rewrite).odds
@@ -87,7 +98,10 @@ def _claims(recipe: str) -> list[Claim]:
         ("flipped", "Callers whose top guess is themselves once it is flipped", COUNT, 7, 10),
         ("regrown", f"Callers with the old rule back, {STEPS_ON} steps after the rewrite", COUNT, 9, 10),
     ]
-    return [Claim(f"rule_{recipe}_{name}", text, UNPUBLISHED, recipe, name, *rest) for name, text, *rest in rows]  # type: ignore[arg-type]
+    return [
+        Claim(f"rule_{recipe}_{name}", text, UNPUBLISHED, recipe, name, form, low, high)
+        for name, text, form, low, high in rows
+    ]
 
 
 CLAIMS = {

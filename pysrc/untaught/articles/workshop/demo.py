@@ -48,12 +48,21 @@ def _around(world: CallingGame | TextWorld | Grammar, account: Reading, settings
     if isinstance(world, CallingGame):
         experiment = CallingExperiment(world, recipe, seed)
     elif isinstance(world, Grammar):
-        rules = World(world.sample, floor=world.floor, accepts=world.accepts, words=world.words, longest=world.longest)
+        rules = World(
+            world.sample, floor=world.floor, accepts=world.accepts, words=world.words, longest=world.longest
+        )
         experiment = GrammarExperiment(rules, in_sentences, seed, "sentences")
     elif account.tokens == "letters":
         mean_length = sum(map(len, world.sentences)) / len(world.sentences)
         lines = min(round(LETTERS_A_STEP / mean_length), MOST_LINES_A_STEP)
-        recipe = replace(recipe, batch_size=lines, rate=recipe.rate * LETTERS_RATE_GAIN, beta1=0.8, muon_rate_gain=4, embed_rate_gain=1)
+        recipe = replace(
+            recipe,
+            batch_size=lines,
+            rate=recipe.rate * LETTERS_RATE_GAIN,
+            beta1=0.8,
+            muon_rate_gain=4,
+            embed_rate_gain=1,
+        )
         experiment = TextExperiment(world, recipe, seed, by_length=True)
         experiment.unit = "lines"
     else:

@@ -6,4 +6,12 @@ from untaught.worlds.language import MOST_TOKENS
 from untaught.worlds.reading.encoding import MOST_GROUPS, MOST_WORDS
 from untaught.worlds.reading.layout import MOST_LINES
 
-__all__ = ["MOST_BYTES", "MOST_CALLS", "MOST_GROUPS", "MOST_LINES", "MOST_PLAYERS", "MOST_TOKENS", "MOST_WORDS"]
+__all__ = [
+    "MOST_BYTES",
+    "MOST_CALLS",
+    "MOST_GROUPS",
+    "MOST_LINES",
+    "MOST_PLAYERS",
+    "MOST_TOKENS",
+    "MOST_WORDS",
+]

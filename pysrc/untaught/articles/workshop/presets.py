@@ -66,7 +66,9 @@ def invented_names() -> str:
     names = [
         f"{first}{one}{middle}{other}{end}"
         for vowels in ("ei", "aou")
-        for first, one, middle, other, end in product("bdkmst", vowels, ("l", "r", "nd"), vowels, ("", "n", "s"))
+        for first, one, middle, other, end in product(
+            "bdkmst", vowels, ("l", "r", "nd"), vowels, ("", "n", "s")
+        )
     ]
     return "\n".join(names) + "\n"
 

@@ -1,4 +1,4 @@
-"""One guess, followed through a whole model: what the machine draws. Another kind of model registers its own."""
+"""One guess, followed through a model: what the machine draws. Other kinds of model register their own."""
 
 from collections.abc import Sequence
 from functools import singledispatch
@@ -12,11 +12,11 @@ from untaught.nn import ops
 from untaught.nn.hooks import Cache, Hook, Probe
 from untaught.nn.model import Model
 from untaught.nn.transformer import Transformer
-from untaught.nn.vectors import lengths
 from untaught.probes.ablation import ablate_heads
 from untaught.probes.parts import all_heads, block_name, head_name
 from untaught.training.experiment import Prompt
 from untaught.training.snapshot import Snapshot
+from untaught.vectors import lengths
 
 CANDIDATES, STRIPS = 6, 20
 
@@ -144,7 +144,11 @@ def _(model: Transformer, tokens: Array, off: Sequence[str], answer: int | None)
         for head, shares in enumerate(cache[f"{at}.attn.hook_pattern"][0, :, -1]):
             name, size = head_name((layer, head)), float(lengths(z[head] @ w.attn.W_O[head]))
             fault = float(lengths(blame(f"{at}.attn.hook_z")[head]))
-            own.append(Head(name=name, attention=shares, flow=short(shares * offered[:, head]), size=size, blame=fault))
+            own.append(
+                Head(
+                    name=name, attention=shares, flow=short(shares * offered[:, head]), size=size, blame=fault
+                )
+            )
             heads[name] = here(f"{at}.attn.hook_q")[head], keys[:, head], shares, values[:, head], z[head]
         block = None
         if not model.cfg.attn_only:
@@ -185,7 +189,11 @@ def anatomy(moment: Snapshot, prompt: Prompt, parts: Dissection, candidates: lis
             probs=None if probs is None else probs[candidates],
             top="" if probs is None else words_of(moment, [int(probs.argmax())])[0],
             top_p=0 if probs is None else float(probs.max()),
-            blame=short(blame / (np.abs(parts.blames).max() or 1) if parts.adds else blame / (np.abs(blame).max() or 1)),
+            blame=short(
+                blame / (np.abs(parts.blames).max() or 1)
+                if parts.adds
+                else blame / (np.abs(blame).max() or 1)
+            ),
         )
         for stream, probs, blame in zip(parts.streams, parts.guesses, parts.blames, strict=True)
     ]

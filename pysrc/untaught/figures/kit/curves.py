@@ -6,7 +6,13 @@ from typing import Literal, NotRequired, TypedDict
 from untaught.training.snapshot import Snapshot
 
 # A skill with one of these names has the same colour on every page.
-_STYLES = {"ordinary": "ordinary", "trap": "trap dashed", "rule": "rule", "copy": "copy dashed", "repeat": "copy"}
+_STYLES = {
+    "ordinary": "ordinary",
+    "trap": "trap dashed",
+    "rule": "rule",
+    "copy": "copy dashed",
+    "repeat": "copy",
+}
 _OTHER_STYLES = [f"group-{hue} {dash}" for dash in ("", "dashed", "dotted") for hue in (1, 2, 3, 4)]
 
 
@@ -24,7 +30,9 @@ class Mark(TypedDict):
 
 class Curves(TypedDict):
     title: str  # of the vertical axis
-    scale: Literal["share", "chance", "linear", "log"]  # "chance" is a share whose axis may stop short of 100%
+    scale: Literal[
+        "share", "chance", "linear", "log"
+    ]  # "chance" is a share whose axis may stop short of 100%
     curves: list[Curve]
     levels: list[Mark]
     moments: NotRequired[list[Mark]]

@@ -53,4 +53,6 @@ def contenders(moment: Snapshot, prompt: Prompt, probs: Array, count: int) -> li
 
 def likeliest(moment: Snapshot, prompt: Prompt, probs: Array, count: int) -> list[Guess]:
     tokens = contenders(moment, prompt, probs, count)
-    return [Guess(word=word, p=probs[token]) for word, token in zip(words_of(moment, tokens), tokens, strict=True)]
+    return [
+        Guess(word=word, p=probs[token]) for word, token in zip(words_of(moment, tokens), tokens, strict=True)
+    ]

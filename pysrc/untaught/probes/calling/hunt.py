@@ -6,7 +6,6 @@ from itertools import groupby
 from untaught.basics import Array, Json, Work, finish, portion
 from untaught.nn.hooks import Cache, Hook
 from untaught.nn.transformer import Transformer
-from untaught.nn.vectors import orthonormal
 from untaught.probes.ablation import ablate_heads, head_sets, mean_activations
 from untaught.probes.calling import findings
 from untaught.probes.calling.behaviour import judge_logits
@@ -17,6 +16,7 @@ from untaught.probes.parts import Part, all_heads, head_name
 from untaught.probes.rerun import Rerun
 from untaught.probes.subspace import project_out
 from untaught.training.experiment import stream
+from untaught.vectors import orthonormal
 from untaught.worlds.calling import CallingGame
 
 SEARCH_ROUNDS, SWEEP_ROUNDS, FRESH_ROUNDS = 64, 24, 200
@@ -58,7 +58,7 @@ class _Hunt:
         return {removed: tried[removed] for removed in sets}
 
     def _smallest(self, tried: dict[tuple[Part, ...], Json], goal: str, means: Cache | None) -> list[Json]:
-        """The best set that meets a goal, if any does. To keep the rule with the fewest heads is to remove most."""
+        """The best set that meets a goal, if any. To keep the rule with fewest heads is to remove most."""
         sign = -1 if goal == "kept" else 1
         meeting = [removed for removed, result in tried.items() if result[goal]]
         if not meeting:
@@ -66,7 +66,9 @@ class _Hunt:
         best = min(meeting, key=lambda removed: (sign * len(removed), sign * tried[removed]["rule"]))
         named = [head for head in all_heads(self.model) if head not in best] if goal == "kept" else best
         ties = sum(len(removed) == len(best) for removed in meeting)
-        return [{"heads": list(map(head_name, named)), "ties": ties, **self.confirm(ablate_heads(best, means))}]
+        return [
+            {"heads": list(map(head_name, named)), "ties": ties, **self.confirm(ablate_heads(best, means))}
+        ]
 
     def heads(self) -> Iterator[float]:
         self.found["subsets"], self.found["smallest"] = {}, {}
@@ -100,7 +102,9 @@ class _Hunt:
 
     def traces(self) -> Iterator[float]:
         searched: Json = {}
-        for done, (found, rounds) in enumerate(((searched, self.rounds), (self.found, self.fresh[:SEARCH_ROUNDS]))):
+        for done, (found, rounds) in enumerate(
+            ((searched, self.rounds), (self.found, self.fresh[:SEARCH_ROUNDS]))
+        ):
             patching = patching_caller(self.model, self.game, rounds)
             found["patching"] = yield from portion(patching, done / 2, (done + 1) / 2)
             found["attribution"] = attribute_suppression(self.model, self.game, rounds)

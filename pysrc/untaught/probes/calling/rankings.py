@@ -24,5 +24,7 @@ def compare_rankings(experiment: CallingExperiment) -> Json:
         without = scores(rerun.logits(ablate_heads([head])))
         changes = {name: without[name] - intact[name] for name in intact}
         rows.append({"head": head_name(head), "attention": float(attention[head]), **changes})
-    looks, needed = (rows[np.argmax([row[key] for row in rows])] for key in ("attention", "caller_probability"))
+    looks, needed = (
+        rows[np.argmax([row[key] for row in rows])] for key in ("attention", "caller_probability")
+    )
     return {"intact": intact, "heads": rows, "looks": looks, "needed": needed, "agree": looks is needed}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from untaught.basics import Array, UntaughtError
+from untaught.nn.model import Model
 from untaught.nn.rewiring import ov_table
 from untaught.nn.transformer import Transformer
 from untaught.probes.attribution import direct_logits
@@ -42,7 +43,9 @@ def both_centred(table: Array) -> Array:
 class Rule:
     """What one pass over a few rounds shows about how a model treats the caller."""
 
-    def __init__(self, model: Transformer, game: CallingGame) -> None:
+    def __init__(self, model: Model, game: CallingGame) -> None:
+        if not isinstance(model, Transformer):
+            raise UntaughtError("Only a Transformer has a table to read.")
         self.model, self.game = model, game
         self.rounds = game.sample(stream(0, "search"), ROUNDS)
         self.logits, self.cache = model.trace(self.rounds[:, :-1])
@@ -75,7 +78,9 @@ class Rule:
         else:
             sizes = np.array([np.square(self.measured([head])).sum() for head in every])
             shares = sizes / (sizes.sum() or 1)
-        return [head for head, share in zip(every, shares, strict=True) if share > LEAST_SHARE] or [every[shares.argmax()]]
+        return [head for head, share in zip(every, shares, strict=True) if share > LEAST_SHARE] or [
+            every[shares.argmax()]
+        ]
 
     @property
     def bystanders(self) -> list[Part]:
@@ -107,12 +112,15 @@ def table_of(model: Transformer, game: CallingGame, heads: Iterable[Part]) -> Ar
     return np.sum([ov_table(model, head, np.arange(len(game.players))) for head in heads], axis=0)
 
 
-def rule_table(model: Transformer, game: CallingGame) -> Array:
+def rule_table(model: Model, game: CallingGame) -> Array:
     """(caller, name): how the rule's heads move each name's logit when they read that caller."""
-    return table_of(model, game, Rule(model, game).heads)
+    rule = Rule(model, game)
+    return table_of(rule.model, game, rule.heads)
 
 
-def rewrite_rule(run: Run, avoid: Sequence[int | None] | Mapping[int, int | None], favour: Iterable[int] = ()) -> None:
+def rewrite_rule(
+    run: Run, avoid: Sequence[int | None] | Mapping[int, int | None], favour: Iterable[int] = ()
+) -> None:
     """Edit the run so that player `a` avoids player `avoid[a]`, by seat; nobody, for None.
 
     The players in `favour` are drawn to that name instead. It replaces a rewrite that was just made.
@@ -120,11 +128,15 @@ def rewrite_rule(run: Run, avoid: Sequence[int | None] | Mapping[int, int | None
     if not isinstance(run.world, CallingGame):
         raise UntaughtError("Only a calling game has this rule to rewrite.")
     seats = range(len(run.world.players))
-    targets = list((dict(zip(seats, seats, strict=True)) | dict(avoid)).values() if isinstance(avoid, Mapping) else avoid)
+    targets = list(
+        (dict(zip(seats, seats, strict=True)) | dict(avoid)).values() if isinstance(avoid, Mapping) else avoid
+    )
     favoured = list(favour)
     given = [each for each in (*targets, *favoured) if each is not None]
     if len(targets) != len(seats) or not all(isinstance(each, Integral) and each in seats for each in given):
-        raise UntaughtError(f"avoid needs a seat from 0 to {seats[-1]}, or None, for each of {len(seats)} players.")
+        raise UntaughtError(
+            f"avoid needs a seat from 0 to {seats[-1]}, or None, for each of {len(seats)} players."
+        )
     if run.trainer.undoable and isinstance(run.state.events[-1], Rewrite):
         run.undo()
     heads = tuple(Rule(run.model, run.world).heads)

@@ -33,7 +33,11 @@ def _settled_kind(layout: Layout, kind: str, columns: str) -> str:
         error = tables.unknown_columns("columns", layout.header.names)
         if layout.kind:
             raise error
-        raise UndecidedError(f"{error} If it is not a table: --kind sentences.", {"They are sentences": {"kind": "sentences"}}, error.columns)
+        raise UndecidedError(
+            f"{error} If it is not a table: --kind sentences.",
+            {"They are sentences": {"kind": "sentences"}},
+            error.columns,
+        )
     if layout.kind and kind not in (AUTO, layout.kind):
         raise UndecidedError(
             f"This looks like {_CALLED[layout.kind]}, not {_CALLED[kind]}: {layout.why}. "
@@ -45,13 +49,19 @@ def _settled_kind(layout: Layout, kind: str, columns: str) -> str:
     if layout.name == "alternate" and kind != "sentences":
         raise UndecidedError(
             "This looks like pairs on alternate lines, with nothing to say which is the good one. "
-            "Say which comes first (--columns good-first, or bad-first), or that they are sentences (--kind sentences).",
+            "Say which comes first (--columns good-first, or bad-first), or that "
+            "they are sentences (--kind sentences).",
             _ORDERS,
         )
     if not layout.kind and kind in ("pairs", "game"):
-        lacks = f"the first {tables.HEADER_WITHIN} lines have no header with columns “good” and “bad”" if kind == "pairs" else "it is not JSON"
+        lacks = (
+            f"the first {tables.HEADER_WITHIN} lines have no header with columns “good” and “bad”"
+            if kind == "pairs"
+            else "it is not JSON"
+        )
         raise UndecidedError(
-            f"This does not look like {_CALLED[kind]}: {lacks}. If it is plain text, choose that tab, or --kind sentences.",
+            f"This does not look like {_CALLED[kind]}: {lacks}. If it is plain text, "
+            "choose that tab, or --kind sentences.",
             {"Read it as sentences": {"kind": "sentences"}},
         )
     return layout.kind or ("sentences" if kind == AUTO else kind)
@@ -77,9 +87,14 @@ def _rows(layout: Layout, lines: list[Line], filled: list[Line], columns: str) -
 def _sentences(layout: Layout, lines: list[Line], notes: list[str]) -> list[Line]:
     if layout.name == "treebank":
         notes.append("This is a treebank, so only its “# text” lines were read.")
-        return [Line(line.number, text[1]) for line in lines if (text := prose.TREEBANK_TEXT.match(line.text))]
+        return [
+            Line(line.number, text[1]) for line in lines if (text := prose.TREEBANK_TEXT.match(line.text))
+        ]
     if layout.name == "alternate":
-        notes.append("These lines come in near twins, like pairs. As chosen, every one is trained on as a good sentence.")
+        notes.append(
+            "These lines come in near twins, like pairs. As chosen, every one "
+            "is trained on as a good sentence."
+        )
     blocks = [line for line in lines if line.text]
     if prose.is_wrapped(lines):
         notes.append("Lines that were wrapped have been joined.")
@@ -114,32 +129,45 @@ def account(world: CallingGame | TextWorld | Grammar, notes: list[str] | None = 
             cut = f"{1 - world.kept:.1%} of its sentences are empty or run past {world.longest} words"
             notes.append(f"{cut}. Those are drawn again, and the floor allows for that.")
         if world.ambiguity:
-            notes.append("Some sentences have several parses. What that takes off the floor is estimated from a sample.")
+            notes.append(
+                "Some sentences have several parses. What that takes off the "
+                "floor is estimated from a sample."
+            )
         summary = f"Read as a grammar of {sizes}. Its floor is {world.floor:.4f}."
         return Reading("grammar", "words", summary, [world.sample(rng) for _ in range(SHOWN_EXAMPLES)], notes)
     kind, tokens = "pairs" if world.pairs else "sentences", "words" if world.between else "letters"
     examples = [world.vocabulary.decode(sentence[1:-1]) for sentence in world.sentences[:SHOWN_EXAMPLES]]
     amount = counted(len(world.sentences), "pair" if world.pairs else "sentence")
     groups = f" in {len(world.groups)} groups" if len(world.groups) > 1 else ""
-    summary = f"Read as {amount}{groups}, by {tokens}: {counted(len(world.vocabulary) - len(MARKERS), 'different token')}."
+    summary = (
+        f"Read as {amount}{groups}, by {tokens}: "
+        f"{counted(len(world.vocabulary) - len(MARKERS), 'different token')}."
+    )
     return Reading(kind, tokens, summary, examples, notes)
 
 
 @lru_cache(maxsize=1)
-def read(text: str, kind: str = AUTO, tokens: str = AUTO, columns: str = "") -> tuple[CallingGame | TextWorld | Grammar, Reading]:
+def read(
+    text: str, kind: str = AUTO, tokens: str = AUTO, columns: str = ""
+) -> tuple[CallingGame | TextWorld | Grammar, Reading]:
     lines = lines_of(text)
     filled, notes = [line for line in lines if line.text], list[str]()
     layout = layout_of(filled, columns)
     kind = _settled_kind(layout, kind, columns)
     if layout.start and layout.name != "grid":
-        notes.append(f"What stands above line {filled[layout.start].number} was taken for a title, and left out.")
+        notes.append(
+            f"What stands above line {filled[layout.start].number} was taken for a title, and left out."
+        )
         lines = lines[filled[layout.start].number - 1 :]
     elif filled:
         lines = lines[filled[0].number - 1 :]
     world: CallingGame | TextWorld | Grammar
     if kind in ("game", "grammar"):
         if tokens == "letters":
-            raise UndecidedError(f"The tokens of {_CALLED[kind]} are its own words. Leave --tokens out.", {"Use words": {"tokens": AUTO}})
+            raise UndecidedError(
+                f"The tokens of {_CALLED[kind]} are its own words. Leave --tokens out.",
+                {"Use words": {"tokens": AUTO}},
+            )
         world = _game(lines) if kind == "game" else Grammar(text.removeprefix("\ufeff"))
         return world, account(world, notes)
     sentences = _sentences(layout, lines, notes) if kind == "sentences" else []

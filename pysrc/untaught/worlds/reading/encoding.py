@@ -30,16 +30,25 @@ class Encoder:
     def tokens(self, line: Line) -> list[str]:
         tokens = self.cut(line.text.strip())
         if len(line.text) > LONGEST_WORD and max(map(len, tokens), default=0) > LONGEST_WORD:
-            raise UntaughtError(f"Line {line.number} has a word of over {LONGEST_WORD} characters. Shorten or remove it.")
+            raise UntaughtError(
+                f"Line {line.number} has a word of over {LONGEST_WORD} characters. Shorten or remove it."
+            )
         return tokens
 
     def _numbered(self, examples: list[list[str]]) -> tuple[list[str], list[Sentence]]:
         """Words are numbered in the order they appear. Past the limit, the rarest become one token."""
         counts = Counter(chain.from_iterable(examples))
-        kept = set(counts) if len(counts) <= MOST_WORDS else {word for word, _ in counts.most_common(MOST_WORDS - 1)}
+        kept = (
+            set(counts)
+            if len(counts) <= MOST_WORDS
+            else {word for word, _ in counts.most_common(MOST_WORDS - 1)}
+        )
         words = [*MARKERS, *dict.fromkeys(word if word in kept else RARE for word in counts)]
         if len(kept) < len(counts):
-            self.notes.append(f"The {len(counts) - len(kept):,} rarest words became one token, {RARE}, to keep to {MOST_WORDS:,}.")
+            self.notes.append(
+                f"The {len(counts) - len(kept):,} rarest words became one token, "
+                f"{RARE}, to keep to {MOST_WORDS:,}."
+            )
         places = {word: index for index, word in enumerate(words)}
         ids = {word: places[word if word in kept else RARE] for word in counts}
         return words, [(START, *map(ids.__getitem__, example), END) for example in examples]
@@ -47,31 +56,44 @@ class Encoder:
     def _world(self, words: list[str], sentences: list[Sentence], pairs: list[Pair]) -> TextWorld:
         distinct, between = list(dict.fromkeys(sentences)), "" if self.cut.by_letters else " "
         if len(distinct) < FEWEST_SENTENCES:
-            found = listed([quoted(between.join(words[token] for token in each[1:-1]), 60) for each in distinct])
-            message = f"Too few different {'pairs' if pairs else 'sentences'}: {len(distinct)}{f' ({found})' if found else ''}."
+            found = listed(
+                [quoted(between.join(words[token] for token in each[1:-1]), 60) for each in distinct]
+            )
+            message = (
+                f"Too few different {'pairs' if pairs else 'sentences'}: "
+                f"{len(distinct)}{f' ({found})' if found else ''}."
+            )
             raise UntaughtError(" ".join([message, f"Give at least {FEWEST_SENTENCES}.", *self.notes]))
         return TextWorld(words, sentences, pairs, self.cut, between)
 
     def sentences(self, lines: list[Line]) -> TextWorld:
-        most, examples, overlong = MOST_LETTERS if self.cut.by_letters else MOST_TOKENS, [], []
+        most, overlong = MOST_LETTERS if self.cut.by_letters else MOST_TOKENS, []
+        examples: list[list[str]] = []
         for line in lines:
             tokens = self.tokens(line)
             examples += prose.pieces(tokens, most)
             if len(tokens) > most:
                 overlong.append(line.number)
         if overlong:
-            self.notes.append(f"{counted(len(overlong), 'sentence')} had over {most} tokens, and went in pieces: {on_lines(overlong)}.")
+            self.notes.append(
+                f"{counted(len(overlong), 'sentence')} had over {most} tokens, and "
+                f"went in pieces: {on_lines(overlong)}."
+            )
         return self._world(*self._numbered(examples), [])
 
     def pairs(self, given: Iterable[Row]) -> TextWorld:
         rows = list(given)
-        labels = [" ".join(("" if row.group is None else str(row.group)).split())[:LONGEST_WORD] for row in rows]
+        labels = [
+            " ".join(("" if row.group is None else str(row.group)).split())[:LONGEST_WORD] for row in rows
+        ]
         has_groups, groups, kept = any(labels), dict[str, str](), list[tuple[list[str], list[str], str]]()
         left_out: dict[str, list[int]] = {}
         for row, label in zip(rows, labels, strict=True):
             for column, cell in (("good", row.good), ("bad", row.bad)):
                 if not isinstance(cell, str) or not cell.strip():
-                    raise UntaughtError(f"Line {row.line} has no “{column}” sentence. Fill it in or remove the line.")
+                    raise UntaughtError(
+                        f"Line {row.line} has no “{column}” sentence. Fill it in or remove the line."
+                    )
             good, bad = self.tokens(Line(row.line, row.good)), self.tokens(Line(row.line, row.bad))
             faults = {
                 "the two sentences are the same": good == bad,
@@ -81,10 +103,18 @@ class Encoder:
             if fault := next((reason for reason, applies in faults.items() if applies), None):
                 left_out.setdefault(fault, []).append(row.line)
                 continue
-            kept.append((good, bad, groups.setdefault(label.casefold(), label or "pairs")))  # spelt as it first appears
+            kept.append(
+                (good, bad, groups.setdefault(label.casefold(), label or "pairs"))
+            )  # spelt as it first appears
             if len(groups) > MOST_GROUPS:
-                raise UntaughtError(f"Line {row.line} starts a group too many: the limit is {MOST_GROUPS}. Merge some.")
-        self.notes += [f"Left out, because {reason}: {on_lines(lines)}." for reason, lines in left_out.items()]
+                raise UntaughtError(
+                    f"Line {row.line} starts a group too many: the limit is {MOST_GROUPS}. Merge some."
+                )
+        self.notes += [
+            f"Left out, because {reason}: {on_lines(lines)}." for reason, lines in left_out.items()
+        ]
         words, both = self._numbered([sentence for good, bad, _ in kept for sentence in (good, bad)])
-        pairs = [Pair(good, bad, group) for good, bad, (*_, group) in zip(both[::2], both[1::2], kept, strict=True)]
+        pairs = [
+            Pair(good, bad, group) for good, bad, (*_, group) in zip(both[::2], both[1::2], kept, strict=True)
+        ]
         return self._world(words, both[::2], pairs)

@@ -40,7 +40,10 @@ def lines_of(text: str) -> list[Line]:
     if len(given) > MOST_LINES:
         raise UntaughtError(f"That is more than the limit of {MOST_LINES:,} lines. Use a part of it.")
     blank = " \n" + "".join(tables.SEPARATORS)  # a spreadsheet's empty row
-    return [Line(number, line.strip(" \n") if line.strip(blank).strip() else "") for number, line in enumerate(given, 1)]
+    return [
+        Line(number, line.strip(" \n") if line.strip(blank).strip() else "")
+        for number, line in enumerate(given, 1)
+    ]
 
 
 def _difference(one: Sequence[str], other: Sequence[str]) -> int:
@@ -57,7 +60,10 @@ def _alternates(filled: list[Line]) -> bool:
     words = list(map(Cutter.suited_to("".join(opening)), opening))
     within = [_difference(a, b) for a, b in zip(words[::2], words[1::2], strict=False)]
     across = [_difference(a, b) for a, b in zip(words[1::2], words[2::2], strict=False)]
-    twins = sum(0 < near <= 3 and near < far for near, far in zip(within, across, strict=False))
+    twins = sum(
+        0 < near <= 3 and near < min(far, max(map(len, words[2 * at : 2 * at + 2])))
+        for at, (near, far) in enumerate(zip(within, across, strict=False))
+    )
     return len(across) >= 2 and twins >= 0.75 * len(across)
 
 
@@ -72,7 +78,9 @@ def layout_of(filled: list[Line], columns: str) -> Layout:
         return Layout("alternate", "", "its lines come in near twins")
     if header := tables.find_header(filled, columns):
         return Layout("table", "pairs", f"line {filled[header.at].number} is a header", header.at, header)
-    if any(TREEBANK_TEXT.match(line.text) for line in opening) and any(line.text.count("\t") == 9 for line in opening):
+    if any(TREEBANK_TEXT.match(line.text) for line in opening) and any(
+        line.text.count("\t") == 9 for line in opening
+    ):
         return Layout("treebank", "sentences", "it is a CoNLL-U treebank")
     labelled = [at for at, line in enumerate(opening) if tables.LABEL.fullmatch(line.text)]
     if len(labelled) >= max(2, len(opening) - 2):
@@ -80,7 +88,7 @@ def layout_of(filled: list[Line], columns: str) -> Layout:
     written = [line for line in filled[:100] if not line.text.lstrip().startswith(("#", "%", "|"))]
     if sum(bool(RULE_START.match(line.text)) for line in written) > len(written) / 2:
         return Layout("rules", "grammar", "its lines are rules, with ->")
-    if grid := tables.find_grid(filled):
+    if grid := tables.find_grid(filled) or tables.find_half_header(filled):
         return Layout("grid", "pairs" if grid.separator == "\t" else "", "it is a table", grid.at, grid)
     if _alternates(filled):
         return Layout("alternate", "", "its lines come in near twins")

@@ -26,7 +26,9 @@ def sentences_in(line: Line) -> Iterator[Line]:
     for ending in _ENDING.finditer(text):
         following = _FIRST_LETTER.match(text, ending.end())
         goes_on = not following or (has_capitals and following[1].islower())
-        is_shortened = ending[0][0] == "." and _SHORTENED.search(text[max(ending.start() - 6, start) : ending.start()])
+        is_shortened = ending[0][0] == "." and _SHORTENED.search(
+            text[max(ending.start() - 6, start) : ending.start()]
+        )
         if not goes_on and not is_shortened:
             yield Line(line.number, text[start : ending.end()].strip())
             start = ending.end()

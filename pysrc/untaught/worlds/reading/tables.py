@@ -1,4 +1,4 @@
-"""Minimal pairs in the layouts that they are published in: tables, JSON, labelled lines and alternate lines."""
+"""Minimal pairs in their published layouts: tables, JSON, labelled lines and alternate lines."""
 
 import csv
 import json
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from untaught.basics import UndecidedError, UntaughtError, listed, quoted
 from untaught.worlds.reading.prose import Line
+from untaught.worlds.reading.tokens import without_controls
 
 SEPARATORS = ("\t", ",", ";", "|")
 HEADER_WITHIN = 20  # filled lines; those above it are a title
@@ -42,8 +43,13 @@ def cells_of(text: str, separator: str) -> list[str]:
     """Tab-separated text has no quoting, unless a whole cell is quoted, as R and spreadsheets write it."""
     if separator == "\t":
         cells = [cell.strip() for cell in text.split("\t")]
-        return [cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', cell) else cell for cell in cells]
-    return [cell.strip() for cell in next(csv.reader([text[:10_000]], delimiter=separator, skipinitialspace=True), [])]
+        return [
+            cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', cell) else cell for cell in cells
+        ]
+    return [
+        cell.strip()
+        for cell in next(csv.reader([text[:10_000]], delimiter=separator, skipinitialspace=True), [])
+    ]
 
 
 def roles(names: Sequence[str], picked: str) -> dict[str, str] | None:
@@ -58,7 +64,8 @@ def roles(names: Sequence[str], picked: str) -> dict[str, str] | None:
 def unknown_columns(what: str, names: Sequence[str]) -> UndecidedError:
     found = listed([quoted(name, 24) for name in names[:12]]) + (", and more" if len(names) > 12 else "")
     return UndecidedError(
-        f"This has the {what} {found}. Pairs need “good” and “bad”, each a whole sentence, and perhaps “group”. "
+        f"This has the {what} {found}. Pairs need “good” and “bad”, each a "
+        "whole sentence, and perhaps “group”. "
         "Rename them, or say which they are: --columns GOOD,BAD.",
         {},
         list(names[:40]),
@@ -66,7 +73,7 @@ def unknown_columns(what: str, names: Sequence[str]) -> UndecidedError:
 
 
 def find_header(filled: list[Line], picked: str) -> Header | None:
-    """Prose can open with “Good, bad, or…”, so a header has only usual names, or rows of its shape below it."""
+    """Prose can open with “Good, bad, or…”, so a header has usual names, or like rows below it."""
     usual = {"", *(name for names in _NAMES.values() for name in names)}
     for at, line in enumerate(filled[:HEADER_WITHIN]):
         for separator in SEPARATORS:
@@ -74,10 +81,17 @@ def find_header(filled: list[Line], picked: str) -> Header | None:
             if not (found := roles(names, picked)):
                 continue
             below = filled[at + 1 : at + 11]
-            fitting = sum(row.text.count(separator) >= max(names.index(found["good"]), names.index(found["bad"])) for row in below)
-            if set(names) <= usual or (fitting > 0.7 * len(below) and not line.text.endswith((".", "!", "?"))):
+            fitting = sum(
+                row.text.count(separator) >= max(names.index(found["good"]), names.index(found["bad"]))
+                for row in below
+            )
+            if set(names) <= usual or (
+                fitting > 0.7 * len(below) and not line.text.endswith((".", "!", "?"))
+            ):
                 if names.count(found["good"]) > 1 or names.count(found["bad"]) > 1:
-                    raise UntaughtError(f"The header on line {line.number} names “good” or “bad” twice. Keep one of each.")
+                    raise UntaughtError(
+                        f"The header on line {line.number} names “good” or “bad” twice. Keep one of each."
+                    )
                 return Header(at, separator, names)
     return None
 
@@ -95,11 +109,22 @@ def find_grid(filled: list[Line]) -> Header | None:
     return None
 
 
+def find_half_header(filled: list[Line]) -> Header | None:
+    """A first line that names a column of bad sentences, which must never be trained on as prose."""
+    for separator in SEPARATORS:
+        names = [plain(cell) for line in filled[:1] for cell in cells_of(line.text, separator)]
+        if set(names) & (set(_NAMES["bad"]) - {"bad"}):
+            return Header(0, separator, names)
+    return None
+
+
 def _records(lines: list[Line], separator: str) -> Iterator[tuple[int, list[str]]]:
     if separator == "\t":
         yield from ((line.number, cells_of(line.text, separator)) for line in lines)
         return
-    reader = csv.reader((f"{line.text}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        (f"{line.text}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
     read = 0
     try:
         for cells in reader:
@@ -107,19 +132,25 @@ def _records(lines: list[Line], separator: str) -> Iterator[tuple[int, list[str]
             read = reader.line_num
     except csv.Error:
         raise UntaughtError(
-            f"Line {lines[read].number} has a stray quotation mark or an overlong cell. Write a quote inside a cell twice."
+            f"Line {lines[read].number} has a stray quotation mark or an overlong "
+            "cell. Write a quote inside a cell twice."
         ) from None
 
 
 def table_rows(filled: list[Line], header: Header, picked: str) -> Iterator[Row]:
     found, width = roles(header.names, picked) or {}, len(header.names)
-    records = [(line, cells) for line, cells in _records(filled[header.at + 1 :], header.separator) if any(cells)]
-    has_row_names = all(len(cells) == width + 1 and cells[0].isdecimal() for _, cells in records)  # as R writes them
+    records = [
+        (line, cells) for line, cells in _records(filled[header.at + 1 :], header.separator) if any(cells)
+    ]
+    has_row_names = all(
+        len(cells) == width + 1 and cells[0].isdecimal() for _, cells in records
+    )  # as R writes them
     for line, given in records:
         cells = given[1:] if has_row_names else given
         if any(cells[width:]):
             raise UntaughtError(
-                f"Line {line} has more cells than the header. Put quotes around a sentence that contains {header.separator!r}."
+                f"Line {line} has more cells than the header. Put quotes around a "
+                f"sentence that contains {header.separator!r}."
             )
         fields = dict(zip(header.names, cells, strict=False))
         good, bad = fields.get(found["good"]), fields.get(found["bad"])
@@ -136,13 +167,15 @@ def parsed(text: str, line: int) -> Any:
 
 
 def json_records(lines: list[Line]) -> list[tuple[int, dict[str, Any]]]:
-    """One object a line, an array of objects, or one object over many lines; each with the line it starts on."""
+    """One object a line, an array of them, or one over many lines; each with the line it starts on."""
     first, text = lines[0], "\n".join(line.text for line in lines)
     if first.text.startswith("{") and first.text.endswith("}"):
         values = [(line.number, parsed(line.text, line.number)) for line in lines if line.text]
     elif isinstance(whole := parsed(text, first.number), list):
         starts = [line.number for line in lines if line.text.lstrip("[ ").startswith("{")]
-        values = list(zip(starts if len(starts) == len(whole) else [first.number] * len(whole), whole, strict=True))
+        values = list(
+            zip(starts if len(starts) == len(whole) else [first.number] * len(whole), whole, strict=True)
+        )
     else:
         values = [(first.number, whole)]
     for line, value in values or [(first.number, None)]:
@@ -151,12 +184,17 @@ def json_records(lines: list[Line]) -> list[tuple[int, dict[str, Any]]]:
     return [(line, {plain(key): item for key, item in value.items()}) for line, value in values]
 
 
+def _legible(value: Any) -> Any:
+    """JSON's escapes can hold what was already taken out of the text around them."""
+    return without_controls(value) if isinstance(value, str) else value
+
+
 def json_rows(records: list[tuple[int, dict[str, Any]]], picked: str) -> Iterator[Row]:
     keys = list(records[0][1])
     if not (found := roles(keys, picked)):
         raise unknown_columns("keys", keys)
     for line, fields in records:
-        yield Row(line, *(fields.get(found.get(role, "\n")) for role in _NAMES))
+        yield Row(line, *(_legible(fields.get(found.get(role, "\n"))) for role in _NAMES))
 
 
 def labelled_rows(filled: list[Line]) -> Iterator[Row]:
@@ -175,7 +213,9 @@ def labelled_rows(filled: list[Line]) -> Iterator[Row]:
 
 def alternate_rows(filled: list[Line], order: str) -> Iterator[Row]:
     if len(filled) % 2:
-        raise UntaughtError(f"Line {filled[-1].number} has no twin. Pairs on alternate lines need an even number of them.")
+        raise UntaughtError(
+            f"Line {filled[-1].number} has no twin. Pairs on alternate lines need an even number of them."
+        )
     for first, second in zip(filled[::2], filled[1::2], strict=True):
         good, bad = (first, second) if order == GOOD_FIRST else (second, first)
         yield Row(first.number, good.text, bad.text, None)

@@ -29,10 +29,23 @@ function tokens(svg, { words, embeddings }, { columns, stages, layers }) {
   const [group, lines] = [piece(svg, "embedding"), piece(svg, "others")];
   const most = loudest(embeddings.flat());
   for (const { word, x, width: slot, from } of columns.slice(0, -1)) {
-    const [width, row] = [Math.min(slot - 5, 64), word === "…" ? undefined : embeddings[from - words.length + embeddings.length]];
+    const [width, row] = [
+      Math.min(slot - 5, 64),
+      word === "…" ? undefined : embeddings[from - words.length + embeddings.length],
+    ];
     label(group, fit(word, (slot - 3) * (12 / 13)), x, 32, "middle word");
-    mark(lines, "path", { d: `M${x} ${stages[0] + STRIP / 2}V${layers[layers.length - 1].top}`, class: "thread" });
-    if (row) signedCells(group, [row], { x: x - width / 2, y: stages[0], across: width / row.length, down: STRIP, most });
+    mark(lines, "path", {
+      d: `M${x} ${stages[0] + STRIP / 2}V${layers[layers.length - 1].top}`,
+      class: "thread",
+    });
+    if (row)
+      signedCells(group, [row], {
+        x: x - width / 2,
+        y: stages[0],
+        across: width / row.length,
+        down: STRIP,
+        most,
+      });
   }
   const { word, x } = columns[columns.length - 1];
   label(group, fit(word, 100), x, 32, "middle large strong word");
@@ -51,8 +64,17 @@ function stream(svg, anatomy, { band, stages, readOut, layers }, backward) {
   mark(group, "rect", { ...band, y: from, height: readOut - from, rx: 3, class: "band" });
   anatomy.stages.forEach((stage, index) => {
     const values = backward ? stage.blame : stage.stream;
-    const cells = mark(index ? group : piece(svg, "embedding"), "g", { class: backward ? "blamed" : null, "data-stage": index });
-    signedCells(cells, [values], { x: band.x, y: stages[index], across: band.width / values.length, down: STRIP, most: backward ? 0.6 : loudest(values) });
+    const cells = mark(index ? group : piece(svg, "embedding"), "g", {
+      class: backward ? "blamed" : null,
+      "data-stage": index,
+    });
+    signedCells(cells, [values], {
+      x: band.x,
+      y: stages[index],
+      across: band.width / values.length,
+      down: STRIP,
+      most: backward ? 0.6 : loudest(values),
+    });
   });
 }
 
@@ -74,12 +96,23 @@ function parts(svg, anatomy, layout, { off = [], switches }) {
       const own = !switches ? box : isStacked ? { ...box, height: 24 } : { ...box, width: box.width - 36 };
       mark(group, "rect", { ...box, rx: 8, class: "chip" });
       const text = textWidth(name) + 4 > own.width ? name.slice(2) : name;
-      label(group, text, own.x + own.width / 2 + (isStacked || !switches ? 0 : 3), own.y + own.height / 2 + (isStacked && switches ? 2 : 0), "middle strong");
+      label(
+        group,
+        text,
+        own.x + own.width / 2 + (isStacked || !switches ? 0 : 3),
+        own.y + own.height / 2 + (isStacked && switches ? 2 : 0),
+        "middle strong",
+      );
       const open = { ...own, id: name, head: name, label: `Head ${name}` };
       if (!switches) return [open];
-      const place = isStacked ? { ...box, y: box.y + 24, height: 24 } : { ...box, x: box.x + own.width, width: 36 };
+      const place = isStacked
+        ? { ...box, y: box.y + 24, height: 24 }
+        : { ...box, x: box.x + own.width, width: 36 };
       const width = Math.min(SWITCH.width, place.width - 4);
-      const [x, y] = [place.x + (place.width - width) / 2 - (isStacked ? 0 : 2), place.y + (place.height - SWITCH.height) / 2];
+      const [x, y] = [
+        place.x + (place.width - width) / 2 - (isStacked ? 0 : 2),
+        place.y + (place.height - SWITCH.height) / 2,
+      ];
       mark(group, "rect", { x, y, width, height: SWITCH.height, rx: 7, class: "switch" });
       mark(group, "circle", { cx: isOff ? x + 7 : x + width - 7, cy: y + 7, r: 5, class: "knob" });
       return [open, { ...place, id: `switch ${name}`, head: name, label: `${name} is on`, checked: !isOff }];
@@ -88,9 +121,16 @@ function parts(svg, anatomy, layout, { off = [], switches }) {
     const [group, box] = [piece(svg, block.name, { class: "copy" }), placed.block];
     mark(group, "rect", { ...box, rx: 6, class: "chip" });
     const across = Math.ceil(Math.sqrt(block.neurons.length * 4));
-    const rows = d3.range(0, block.neurons.length, across).map((start) => block.neurons.slice(start, start + across));
+    const rows = d3
+      .range(0, block.neurons.length, across)
+      .map((start) => block.neurons.slice(start, start + across));
     const cells = { across: (box.width - 8) / across, down: (box.height - 8) / rows.length };
-    signedCells(mark(group, "g", { class: "fired" }), rows, { x: box.x + 4, y: box.y + 4, ...cells, most: loudest(block.neurons) });
+    signedCells(mark(group, "g", { class: "fired" }), rows, {
+      x: box.x + 4,
+      y: box.y + 4,
+      ...cells,
+      most: loudest(block.neurons),
+    });
     if (!layout.hasCaptions) label(group, "feed-forward", box.x - 6, box.y + box.height / 2, "axis end halo");
     return [...spots, { ...box, id: block.name, label: `The feed-forward block of layer ${layer}` }];
   });
@@ -107,40 +147,62 @@ function guesses(svg, anatomy, layout, options) {
   const { guesses: area, band, readOut, bars, isNarrow } = layout;
   const { answer, adds } = anatomy;
   // As many as have room for their names, starting with those that are shown for a reason.
-  const worth = (/** @type {number} */ index) => anatomy.probs[index] + (anatomy.reasons[index] === null ? 0 : 1);
-  const shown = d3.range(anatomy.probs.length).sort((a, b) => worth(b) - worth(a)).slice(0, Math.max(Math.floor(area.width / 46), 3)).sort((a, b) => a - b);
+  const worth = (/** @type {number} */ index) =>
+    anatomy.probs[index] + (anatomy.reasons[index] === null ? 0 : 1);
+  const shown = d3
+    .range(anatomy.probs.length)
+    .sort((a, b) => worth(b) - worth(a))
+    .slice(0, Math.max(Math.floor(area.width / 46), 3))
+    .sort((a, b) => a - b);
   /** @type {<T>(values: T[]) => T[]} */
   const cut = (values) => shown.map((index) => values[index]);
-  const [candidates, probs, reasons, was] = [cut(anatomy.candidates), cut(anatomy.probs), cut(anatomy.reasons), options.was && cut(options.was)];
+  const [candidates, probs, reasons, was] = [
+    cut(anatomy.candidates),
+    cut(anatomy.probs),
+    cut(anatomy.reasons),
+    options.was && cut(options.was),
+  ];
   const stages = anatomy.stages.map((stage) => ({ ...stage, probs: stage.probs && cut(stage.probs) }));
   const tallest = isNarrow ? 46 : adds ? 56 : 110;
   const pitch = area.width / candidates.length;
   const middle = (/** @type {number} */ index) => area.x + pitch * (index + 0.5);
-  const style = (/** @type {number} */ index) => (candidates[index] === answer ? "subject" : reasons[index] ? "rule" : "model");
+  const style = (/** @type {number} */ index) =>
+    candidates[index] === answer ? "subject" : reasons[index] ? "rule" : "model";
   /** @type {(group: Data, values: number[], base: number, tallest: number, most: number) => void} */
   const columns = (group, values, base, tallest, most) => {
     mark(group, "path", { d: `M${area.x} ${base}h${area.width}`, class: "gridline" });
     values.forEach((p, index) => {
       const [height, width] = [Math.max((tallest * p) / most, 0.5), Math.min(pitch - 12, 30)];
-      mark(mark(group, "g", { class: style(index) }), "rect", { x: middle(index) - width / 2, y: base - height, width, height, rx: 1.5, class: "bar" });
+      mark(mark(group, "g", { class: style(index) }), "rect", {
+        x: middle(index) - width / 2,
+        y: base - height,
+        width,
+        height,
+        rx: 1.5,
+        class: "bar",
+      });
     });
   };
   const most = Math.max(0.2, ...stages.flatMap((stage) => stage.probs ?? []), ...(was ?? []));
   const lens = piece(svg, "lens");
-  if (adds && !isNarrow) label(lens, "its guess, if it stopped here", area.x + area.width / 2, 10, "axis middle");
+  if (adds && !isNarrow)
+    label(lens, "its guess, if it stopped here", area.x + area.width / 2, 10, "axis middle");
   stages.slice(0, -1).forEach((stage, index) => {
     const y = layout.stages[index] + STRIP;
     if (!stage.probs) return;
     if (!isNarrow) columns(lens, stage.probs, y, 30, most);
     const text = `“${fit(stage.top, isNarrow ? 56 : 120)}” ${percent(stage.top_p)}`;
-    if (!isNarrow) label(lens, `top guess ${text}`, area.x + area.width / 2, y + 10, "axis middle");
+    const aside = candidates.includes(stage.top) ? "" : ", not drawn";
+    if (!isNarrow) label(lens, `↑ top guess ${text}${aside}`, area.x + area.width / 2, y + 10, "axis middle");
     else if (index) label(lens, text, band.x + band.width, y + 9, "axis end halo");
   });
 
   const group = piece(svg, "read-out");
   mark(group, "rect", { x: band.x, y: readOut, width: band.width, height: 28, rx: 8, class: "chip" });
   label(group, "read-out", band.x + band.width / 2, readOut + 14, "middle strong");
-  const arrow = isNarrow ? `M${band.x + band.width / 2} ${readOut + 30}v10m-4 -5l4 5l4 -5` : `M${band.x + band.width + 3} ${readOut + 14}h14m-5 -4l5 4l-5 4`;
+  const arrow = isNarrow
+    ? `M${band.x + band.width / 2} ${readOut + 30}v10m-4 -5l4 5l4 -5`
+    : `M${band.x + band.width + 3} ${readOut + 14}h14m-5 -4l5 4l-5 4`;
   mark(group, "path", { d: arrow, class: "baseline" });
   columns(group, probs, bars, tallest, most);
   candidates.forEach((word, index) => {
@@ -150,7 +212,11 @@ function guesses(svg, anatomy, layout, options) {
     const digits = was && word === answer ? `${(100 * probs[index]).toFixed(1)}%` : percent(probs[index]);
     label(own, digits, middle(index), bars + 26, `middle ${emphasis || "axis"}`);
     if (reasons[index]) label(own, String(reasons[index]), middle(index), bars + 41, "middle tint");
-    if (was) mark(own, "path", { d: `M${middle(index) - pitch / 2 + 2} ${bars - (tallest * was[index]) / most}h${pitch - 4}`, class: "reference" });
+    if (was)
+      mark(own, "path", {
+        d: `M${middle(index) - pitch / 2 + 2} ${bars - (tallest * was[index]) / most}h${pitch - 4}`,
+        class: "reference",
+      });
   });
 }
 
@@ -197,8 +263,21 @@ export function machine(element, anatomy, options = {}) {
   const left = columns.length > 1 ? columns[0].x - columns[0].width / 2 : band.x;
   const below = stages[0] + STRIP + 4;
   return [
-    { id: "embedding", label: "The embeddings", x: left, y: 22, width: band.x + band.width - left, height: below - 24 },
-    { id: "stream", label: anatomy.adds ? "The stream" : "The mix", ...band, y: below, height: readOut - below - 2 },
+    {
+      id: "embedding",
+      label: "The embeddings",
+      x: left,
+      y: 22,
+      width: band.x + band.width - left,
+      height: below - 24,
+    },
+    {
+      id: "stream",
+      label: anatomy.adds ? "The stream" : "The mix",
+      ...band,
+      y: below,
+      height: readOut - below - 2,
+    },
     ...spots,
     { id: "read-out", label: "The read-out", ...band, y: readOut, height: 28 },
   ];

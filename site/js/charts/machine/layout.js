@@ -24,12 +24,17 @@ function earlierColumns({ words, layers }, left, right) {
   const places = d3.range(words.length - 1);
   // In tenths, so that columns do not swap with every step of training.
   const worth = (/** @type {number} */ at) =>
-    Math.floor(10 * (d3.max(heads, ({ attention }) => attention[at]) ?? 0)) + (at >= places.length - 2 ? 99 : at / places.length);
+    Math.floor(10 * (d3.max(heads, ({ attention }) => attention[at]) ?? 0)) +
+    (at >= places.length - 2 ? 99 : at / places.length);
   const kept = places.toSorted((a, b) => worth(b) - worth(a)).slice(0, MOST_COLUMNS);
   const spansOf = () =>
     places
       .filter((at) => kept.includes(at) || at === 0 || kept.includes(at - 1))
-      .map((from, index, starts) => ({ word: kept.includes(from) ? words[from] : "…", from, to: starts[index + 1] ?? places.length }));
+      .map((from, index, starts) => ({
+        word: kept.includes(from) ? words[from] : "…",
+        from,
+        to: starts[index + 1] ?? places.length,
+      }));
   while (kept.length > 1 && d3.sum(spansOf(), ({ word }) => needs(word)) > right - left) kept.pop();
   const spans = spansOf();
   const spare = Math.min((right - left - d3.sum(spans, ({ word }) => needs(word))) / spans.length, 100);
@@ -55,7 +60,13 @@ export function layOut(anatomy, width) {
   const band = { x: (isNarrow ? width - 2 : guesses.x - 22) - bandWidth, width: bandWidth };
   const [left, right] = [hasCaptions ? 112 : 0, band.x - (isNarrow ? 6 : 18)];
   const columns = earlierColumns(anatomy, left, right);
-  columns.push({ word: words[words.length - 1], x: band.x + band.width / 2, width: band.width, from: words.length - 1, to: words.length });
+  columns.push({
+    word: words[words.length - 1],
+    x: band.x + band.width / 2,
+    width: band.width,
+    from: words.length - 1,
+    to: words.length,
+  });
 
   const spare = isNarrow && adds ? 18 : 0; // under a stage, for the guess so far
   const [reach, sweep] = layers.length > 1 ? [70, 42] : isNarrow ? [60, 34] : [96, 56];
@@ -63,7 +74,10 @@ export function layOut(anatomy, width) {
   const placed = layers.map(({ heads, block }) => {
     const top = stages[stages.length - 1] + STRIP;
     const pitch = Math.min((right - left) / heads.length, 150);
-    const middle = heads.length > 1 ? right - (pitch * heads.length) / 2 : ((columns[0].x < right ? columns[0].x : left) + right) / 2;
+    const middle =
+      heads.length > 1
+        ? right - (pitch * heads.length) / 2
+        : ((columns[0].x < right ? columns[0].x : left) + right) / 2;
     const chip = { width: Math.min(pitch - 4, 92), height: pitch < 96 ? 48 : 28 };
     const chips = heads.map((_, index) => ({
       ...chip,
@@ -80,7 +94,20 @@ export function layOut(anatomy, width) {
   });
   const readOut = stages[stages.length - 1] + STRIP + spare + 22;
   const bars = isNarrow ? readOut + 92 : readOut + 28;
-  return { isNarrow, hasCaptions, left, right, columns, band, guesses, stages, layers: placed, readOut, bars, height: bars + 52 };
+  return {
+    isNarrow,
+    hasCaptions,
+    left,
+    right,
+    columns,
+    band,
+    guesses,
+    stages,
+    layers: placed,
+    readOut,
+    bars,
+    height: bars + 52,
+  };
 }
 
 /** @typedef {ReturnType<typeof layOut>} Layout */

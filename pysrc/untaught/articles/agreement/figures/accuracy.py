@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from untaught.figures.kit.curves import Curves, chart, curve, Curve, Mark, style_of
+from untaught.figures.kit.curves import Curve, Curves, Mark, chart, curve, style_of
 from untaught.training.snapshot import Snapshot
 
 TITLE = "How often it is right"

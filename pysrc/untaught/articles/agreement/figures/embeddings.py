@@ -7,9 +7,9 @@ import numpy as np
 
 from untaught.basics import Array
 from untaught.figures import embeddings
-from untaught.nn.vectors import unit, widest_directions
 from untaught.training.snapshot import Snapshot
 from untaught.training.state import take_step
+from untaught.vectors import unit, widest_directions
 
 from ..demo import AgreementExperiment
 from ..world import FIRST_NOUN, VOCABULARY, is_plural
@@ -35,10 +35,15 @@ def view(moment: Snapshot) -> Payload:
     nouns = reference[NOUNS]
     across = unit(nouns[PLURAL].mean(axis=0) - nouns[~PLURAL].mean(axis=0))
     up = widest_directions(nouns - np.outer(nouns @ across, across), 1)[0]
-    styles = {int(noun): "plural" if plural else "singular" for noun, plural in zip(NOUNS, PLURAL, strict=True)}
+    styles = {
+        int(noun): "plural" if plural else "singular" for noun, plural in zip(NOUNS, PLURAL, strict=True)
+    }
     shown = embeddings.projected(moment, NOUNS, reference, np.stack([across, up]), styles)
     places = moment.model.W_E[NOUNS] @ across
-    gap, spread = places[PLURAL].min() - places[~PLURAL].max(), max(np.ptp(places[PLURAL]), np.ptp(places[~PLURAL]))
+    gap, spread = (
+        places[PLURAL].min() - places[~PLURAL].max(),
+        max(np.ptp(places[PLURAL]), np.ptp(places[~PLURAL])),
+    )
     shown["sides"] = ["singular", "plural"]
     shown["verdict"] = (
         "Singular and plural nouns are still mixed together."

@@ -32,7 +32,8 @@ def view(moment: Snapshot) -> Payload:
         verdict = "This model finds the subject in either word order."
     else:
         verdict = (
-            f"This model handles the usual order but falls to {percent(min(accuracy.values()))} when the phrase "
+            "This model handles the usual order but falls to "
+            f"{percent(min(accuracy.values()))} when the phrase "
             "is fronted: it does not find the subject wherever it stands."
         )
     return Payload(accuracy=accuracy, verdict=verdict)

@@ -2,6 +2,8 @@
 
 from typing import TypedDict
 
+import numpy as np
+
 from untaught.figures.kit.curves import Curve, Curves, Mark, chart, curve
 from untaught.nn.model import Weights
 from untaught.training.snapshot import Snapshot
@@ -22,14 +24,16 @@ def number_signal(weights: Weights) -> float:
     """Each noun's value through the read-out: the plurals' mean “are minus is”, less the singulars'."""
     heads = len(weights["W_V"])
     towards_are = (weights["W_U"][:, ARE] - weights["W_U"][:, IS]).reshape(heads, -1)
-    pushes = sum(weights["W_E"][NOUNS] @ weights["W_V"][head] @ towards_are[head] for head in range(heads))
+    pushes = np.einsum("nd,hde,he->n", weights["W_E"][NOUNS], weights["W_V"], towards_are)
     return float(pushes[PLURAL].mean() - pushes[~PLURAL].mean())
 
 
 def view(moment: Snapshot) -> Payload:
     batch, checkpoints = moment.experiment.batch_size, moment.run.trainer.timeline.checkpoints
     sizes = {step * batch: abs(number_signal(each.weights)) for step, each in sorted(checkpoints.items())}
-    line = Curve(metric="number", name="", style="model", points=[(seen, size) for seen, size in sizes.items() if size])
+    line = Curve(
+        metric="number", name="", style="model", points=[(seen, size) for seen, size in sizes.items() if size]
+    )
     number = chart(moment, "how strongly a noun’s number reaches the guess (log scale)", "log", [line])
     looks = [curve(moment, "subject_attention", "", "attention")]
     attention = chart(moment, "attention on the subject", "share", looks)
@@ -41,5 +45,8 @@ def view(moment: Snapshot) -> Payload:
         verdict = "This run clicked with hardly any plateau."
     if plateau_end and (early := sizes.get(int(plateau_end) // 2 // (5 * batch) * 5 * batch)):
         late = sizes.get(int(plateau_end), early)
-        verdict = f"Over the second half of the plateau, while accuracy stayed near chance, the signal went from {early:.2g} to {late:.2g}."
+        verdict = (
+            "Over the second half of the plateau, while accuracy stayed near chance, the "
+            f"signal went from {early:.2g} to {late:.2g}."
+        )
     return Payload(number=number, attention=attention, verdict=verdict)

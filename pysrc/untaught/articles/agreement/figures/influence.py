@@ -25,7 +25,8 @@ def view(moment: Snapshot) -> Payload:
         verdict = "Neither noun moves this model’s answer much, so the arcs have little to point at."
     else:
         verdict = (
-            f"In {percent(found['arcs_tell'])} of trap sentences, this model’s heaviest arc lands on the noun "
+            f"In {percent(found['arcs_tell'])} of trap sentences, this "
+            "model’s heaviest arc lands on the noun "
             "that its answer depends on more."
         )
     return Payload(found=found, verdict=verdict)

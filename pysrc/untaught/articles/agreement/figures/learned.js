@@ -6,6 +6,7 @@ export default function learned(figure) {
     // A model that has learned one thing unlearns it differently from how a fresh one learns.
     const isMovedLate = frame.changes.some(({ step }) => step >= frame.steps);
     figure.part("afresh").hidden = !isMovedLate;
-    figure.part("verdict").hidden = playing || !frame.atEnd || focus.moment !== undefined || figure.element.ariaBusy === "true";
+    figure.part("verdict").hidden =
+      playing || !frame.atEnd || focus.moment !== undefined || figure.element.ariaBusy === "true";
   });
 }

@@ -10,7 +10,9 @@ export default function map(figure) {
       const [low, high] = [Math.min, Math.max].map((pick) => hundredths(pick(...cells[row][column])));
       return low === high ? "" : `${low}–${high}`;
     };
-    const means = cells.map((row) => row.map((seeds) => (seeds.length ? d3.sum(seeds) / seeds.length : null)));
+    const means = cells.map((row) =>
+      row.map((seeds) => (seeds.length ? d3.sum(seeds) / seeds.length : null)),
+    );
     grid(
       figure.part("chart"),
       { rows: heads.map(String), columns: traps.map(percent), cells: means },

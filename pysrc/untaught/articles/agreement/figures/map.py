@@ -30,7 +30,10 @@ def work(task: Json) -> Work[Json]:
 
 def gather(results: list[Json]) -> Payload:
     cells = [
-        [[each["accuracy"] for each in results if (each["heads"], each["trap"]) == (heads, trap)] for trap in TRAPS]
+        [
+            [each["accuracy"] for each in results if (each["heads"], each["trap"]) == (heads, trap)]
+            for trap in TRAPS
+        ]
         for heads in HEADS
     ]
     counts = sorted({len(cell) for row in cells for cell in row})

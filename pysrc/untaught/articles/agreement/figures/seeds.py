@@ -31,7 +31,9 @@ def tasks(settings: Settings) -> list[Json]:
 
 def work(task: Json) -> Work[Seed]:
     run = yield from trained("agreement", task)
-    examples, ordinary, trap = ([r[name] for r in run.history] for name in ("examples", *run.experiment.curves))
+    examples, ordinary, trap = (
+        [r[name] for r in run.history] for name in ("examples", *run.experiment.curves)
+    )
     return Seed(click=run.metrics()["click"], examples=examples, ordinary=ordinary, trap=trap)
 
 
@@ -42,7 +44,10 @@ def _middle(curves: list[list[float]]) -> list[float]:
 def gather(results: list[Seed]) -> Payload:
     if not results:
         return Payload(runs=[], medians=None, verdict="")
-    ordinary, trap = _middle([each["ordinary"] for each in results]), _middle([each["trap"] for each in results])
+    ordinary, trap = (
+        _middle([each["ordinary"] for each in results]),
+        _middle([each["trap"] for each in results]),
+    )
     clicks = [each["click"] for each in results if each["click"] is not None]
     spread = f", after {min(clicks):,} to {max(clicks):,} sentences" if clicks else ""
     low, high = (percent(pick(each["trap"][-1] for each in results)) for pick in (min, max))

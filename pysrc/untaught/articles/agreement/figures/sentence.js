@@ -13,7 +13,11 @@ export default function sentence(figure) {
     const chart = figure.part("arcs");
     const height = (chart.clientWidth < 420 ? 76 : 130) + (lanes.length > 1 ? 24 * lanes.length - 30 : 0);
     arcs(chart, { words, lanes }, { height, shares: true, roles });
-    const verbs = ["is", "are"].map((verb, index) => ({ name: `p(${verb})`, value: probs[index], strong: verb === guess }));
+    const verbs = ["is", "are"].map((verb, index) => ({
+      name: `p(${verb})`,
+      value: probs[index],
+      strong: verb === guess,
+    }));
     const rest = { name: "other words", value: probs[2], style: "truth" };
     bars(figure.part("guess"), [...verbs, rest], { title: "The guess", format: formats.tenths });
   };

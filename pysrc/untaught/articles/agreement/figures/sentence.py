@@ -27,11 +27,21 @@ class Payload(TypedDict):
 
 def _verdict(prompt: Prompt, probs: Array, subject: int | None, near: int | None) -> str:
     guess = int(probs.argmax())
-    says = f"The model says “{VOCABULARY.words[guess]}”" if guess in (IS, ARE) else "The model’s guess is not even a verb"
+    says = (
+        f"The model says “{VOCABULARY.words[guess]}”"
+        if guess in (IS, ARE)
+        else "The model’s guess is not even a verb"
+    )
     if prompt.answer is None or subject is None:
         return f"That is not a sentence of its language, so no answer is right. {says}."
     plural = is_plural(prompt.tokens)
-    kind = "No near noun" if near is None else "An ordinary sentence" if plural[subject] == plural[near] else "A trap"
+    kind = (
+        "No near noun"
+        if near is None
+        else "An ordinary sentence"
+        if plural[subject] == plural[near]
+        else "A trap"
+    )
     if guess not in (IS, ARE):
         return f"{kind}. {says}."
     return f"{kind}. {says}, which is {'right' if guess == prompt.answer else 'wrong'}."

@@ -27,7 +27,10 @@ export default function slip(figure) {
     const outcome = wrong
       ? `You slipped on “${start}”. It takes “${answer}”, to match “${subject}”${pull}.`
       : "All four right. Did you slow down on the last two? Their nearest noun pulls the wrong way.";
-    say(verdict, !next ? outcome : answers.length ? `${answers.length + 1} of ${SENTENCES.length}.` : invitation);
+    say(
+      verdict,
+      !next ? outcome : answers.length ? `${answers.length + 1} of ${SENTENCES.length}.` : invitation,
+    );
     for (const button of buttons) button.hidden = !next;
     again.hidden = Boolean(next);
   }

@@ -3,5 +3,7 @@ import { sequenceOf } from "untaught/kit/pointing.js";
 
 /** @param {Figure<Payloads.agreement.worked>} figure */
 export default function worked(figure) {
-  figure.watch((payload) => draw(figure.part("chart"), payload.worked), { args: () => sequenceOf(figure.engine) });
+  figure.watch((payload) => draw(figure.part("chart"), payload.worked), {
+    args: () => sequenceOf(figure.engine),
+  });
 }

@@ -20,7 +20,11 @@ def view(moment: Snapshot, text: str = "", draw: int = 0) -> Payload:
     tokens = moment.experiment.prompt(text, draw).tokens
     parts = dissect(moment.model, tokens, (), None)
     probs, heads = final_probs(parts), list(parts.heads)
-    source = "The read-out turns the mix" if len(heads) == 1 else "This is the first head. The read-out turns all their mixes"
+    source = (
+        "The read-out turns the mix"
+        if len(heads) == 1
+        else "This is the first head. The read-out turns all their mixes"
+    )
     return Payload(
         worked=worked(VOCABULARY.decode(tokens), parts, heads[0]),
         verdict=f"{source} into {percent(probs[IS])} for “is” and {percent(probs[ARE])} for “are”.",

@@ -27,10 +27,14 @@ def view(moment: Snapshot, brief: bool = False) -> Payload:
     if intact["copy_accuracy"] < 0.9 or not needed:
         verdict = "This model does not play the game well enough for the two rankings to mean much."
     elif both := [name for name in looks if name in needed]:
-        ties = f", level with {listed([name for name in needed if name != both[0]])}" if len(needed) > 1 else ""
+        ties = (
+            f", level with {listed([name for name in needed if name != both[0]])}" if len(needed) > 1 else ""
+        )
         most = f"{both[0]} looks most at the caller ({percent(found['looks']['attention'])})"
         verdict = f"In this run the rankings agree at the top: {most} and is missed most{ties}."
     else:
         missed = f"{listed(needed)} {'is' if len(needed) == 1 else 'are'} missed most"
-        verdict = f"In this run the rankings disagree: {listed(looks)} looks most at the caller, but {missed}."
+        verdict = (
+            f"In this run the rankings disagree: {listed(looks)} looks most at the caller, but {missed}."
+        )
     return Payload(heads=names, columns=columns[:2] if brief else columns, verdict=verdict)

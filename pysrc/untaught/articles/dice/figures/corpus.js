@@ -14,7 +14,10 @@ export default function corpus(figure) {
   const draw = (/** @type {Payloads.dice.corpus} */ page) => {
     text.style.paddingTop = `${page.first * lineHeight()}px`;
     text.style.height = `${page.total * lineHeight()}px`;
-    say(text, page.lines.map((line, index) => `${count(page.first + index + 1).padStart(6)}  ${line}`).join("\n"));
+    say(
+      text,
+      page.lines.map((line, index) => `${count(page.first + index + 1).padStart(6)}  ${line}`).join("\n"),
+    );
   };
   figure.watch(draw, { follows: "run", args: () => ({ first }) });
 }

@@ -18,4 +18,6 @@ class Payload(TypedDict):
 
 def view(moment: Snapshot, first: int = 0) -> Payload:
     rounds = calling(moment).corpus
-    return Payload(first=first, total=len(rounds), lines=moment.world.write(rounds[first : first + PAGE]).splitlines())
+    return Payload(
+        first=first, total=len(rounds), lines=moment.world.write(rounds[first : first + PAGE]).splitlines()
+    )

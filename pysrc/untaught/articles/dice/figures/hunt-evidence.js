@@ -7,7 +7,12 @@ import { fillTable, find, make, part, tell } from "untaught/shell/dom.js";
 import { count, percent, signed } from "untaught/shell/format.js";
 
 /** @param {number[]} values */
-const leftAxis = (values) => ({ title: "share left", domain: [Math.min(-0.25, ...values), Math.max(1.25, ...values)], format: percent, ticks: [0, 0.5, 1] });
+const leftAxis = (values) => ({
+  title: "share left",
+  domain: [Math.min(-0.25, ...values), Math.max(1.25, ...values)],
+  format: percent,
+  ticks: [0, 0.5, 1],
+});
 const GOALS = {
   broken: "Removing these breaks it",
   clean: "… and spares the rest",
@@ -23,14 +28,18 @@ const DRAW = {
     for (const mode of ["zero", "mean"]) {
       const half = part(figure, mode);
       /** @type {Data[]} */
-      const sets = found.subsets[mode].map((/** @type {Data} */ [size, rule, spared]) => ({ size, rule, spared }));
+      const sets = found.subsets[mode].map((/** @type {Data} */ [size, rule, spared]) => ({
+        size,
+        rule,
+        spared,
+      }));
       // Spread sideways by the golden ratio, so that equal points do not hide each other.
       const place = (/** @type {Data} */ set) => [
         set.size + 0.6 * ((sets.indexOf(set) * 0.618) % 1) - 0.3,
         set.rule,
       ];
       const x = { title: "heads removed", domain: [-0.5, 8.5], format: count, ticks: d3.range(9) };
-      /** @type {import("../charts/lines.js").Series[]} */
+      /** @type {import("untaught/charts/lines.js").Series[]} */
       const series = [
         {
           name: "damages the rest",
@@ -79,7 +88,12 @@ const DRAW = {
       format: count,
       ticks: [1, 8, 64, 512],
     };
-    lines(part(figure, "chart"), series, { x, y: leftAxis(series.flatMap(({ points }) => points.map((point) => point[1]))), legend: true, height: 200 });
+    lines(part(figure, "chart"), series, {
+      x,
+      y: leftAxis(series.flatMap(({ points }) => points.map((point) => point[1]))),
+      legend: true,
+      height: 200,
+    });
     const data = top.map(({ name, effect }) => ({ name, value: effect }));
     bars(part(figure, "top"), data, {
       title: "Top neurons",

@@ -10,17 +10,26 @@ export default function hunt(figure) {
   /** @type {{weights: string, token: string} | undefined} what the findings on show are about, if not stored ones */
   let hunted;
   const show = figure.drawer((payload) => {
-    wiring(figure.part("chart"), payload.shape, { lit: payload.suspects, style: "rule", description: payload.verdict });
+    wiring(figure.part("chart"), payload.shape, {
+      lit: payload.suspects,
+      style: "rule",
+      description: payload.verdict,
+    });
     drawEvidence(figure, payload);
   });
 
   const job = wireJob(figure, async (signal, progress) => {
     engine.play(false);
     const [asker, started, { token }] = ["hunt", performance.now(), figure.runs];
-    const { result: weights } = await engine.send("hold", { asker, figure: placing.figure, at: engine.focus.moment });
+    const { result: weights } = await engine.send("hold", {
+      asker,
+      figure: placing.figure,
+      at: engine.focus.moment,
+    });
     while (!signal.aborted) {
       if (token !== figure.runs.token) return "Cancelled, because the run was replaced.";
-      const { result } = (await engine.python?.ask({ demo: engine.page.demo, command: "go_on", args: { asker } })) ?? {};
+      const { result } =
+        (await engine.python?.ask({ demo: engine.page.demo, command: "go_on", args: { asker } })) ?? {};
       if (signal.aborted) break;
       if (!result || result.error) return result?.error ?? "Python is not running.";
       if (result.data) {
@@ -44,6 +53,8 @@ export default function hunt(figure) {
     }
     const hasMoved = hunted && hunted.weights !== engine.frame.weights;
     const stored = placing.stored ? "The default run, stored. Start the hunt to search your own." : "";
-    figure.label(hunted ? (hasMoved ? "These findings are about other weights than the model has now." : "") : stored);
+    figure.label(
+      hunted ? (hasMoved ? "These findings are about other weights than the model has now." : "") : stored,
+    );
   });
 }

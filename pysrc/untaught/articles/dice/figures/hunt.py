@@ -24,7 +24,10 @@ class Payload(TypedDict):
 def _headline(moment: Snapshot, found: Json) -> tuple[list[str], str]:
     if "smallest" not in found:
         why = "Its weights have been edited." if edits(moment.events) else "Train it to the end first."
-        return [], f"{found['summary'][0]} {'' if moment.at_lap_end and not edits(moment.events) else why}".strip()
+        return (
+            [],
+            f"{found['summary'][0]} {'' if moment.at_lap_end and not edits(moment.events) else why}".strip(),
+        )
     smallest = found["smallest"]["mean"]
     if not smallest["broken"]:
         return [], "Averaging heads out never broke the rule in this model."
@@ -40,5 +43,9 @@ def view(moment: Snapshot) -> Work[Payload]:
     suspects, verdict = _headline(moment, found)
     found.pop("searched", None)
     for mode, sets in found.get("subsets", {}).items():
-        found["subsets"][mode] = [(len(each["removed"]), round(each["rule"], 2), each["spared"]) for each in sets]
-    return Payload(shape=shape_of(moment), suspects=suspects, verdict=verdict, positions=list(POSITIONS), found=found)
+        found["subsets"][mode] = [
+            (len(each["removed"]), round(each["rule"], 2), each["spared"]) for each in sets
+        ]
+    return Payload(
+        shape=shape_of(moment), suspects=suspects, verdict=verdict, positions=list(POSITIONS), found=found
+    )

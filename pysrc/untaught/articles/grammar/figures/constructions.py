@@ -7,7 +7,7 @@ from untaught.training.snapshot import Snapshot
 
 from ..constructions import accuracy, constructions
 
-TITLE = "Which sentences fool it?"
+TITLE = "How often it is right, by shape"
 
 
 class Shape(TypedDict):
@@ -26,7 +26,9 @@ def view(moment: Snapshot) -> Work[Payload]:
     tests, shapes = constructions(moment.settings["trap"]), list[Shape]()
     for name, each in tests.items():
         right = accuracy(moment.model, moment.world, each.sentences)
-        shapes.append(Shape(name=name, example=" ".join(each.sentences[0]), seen=each.is_seen, accuracy=right))
+        shapes.append(
+            Shape(name=name, example=" ".join(each.sentences[0]), seen=each.is_seen, accuracy=right)
+        )
         yield len(shapes) / len(tests)
     worst = min(shapes, key=lambda shape: shape["accuracy"])
     ties = sum(percent(shape["accuracy"]) == percent(worst["accuracy"]) for shape in shapes)

@@ -30,7 +30,10 @@ def _verdict(words: list[str], right: str | None, prefers: str, is_due: bool) ->
     if not english.english().accepts([*words, right, "old"]):
         kind = "Deeper than anything it trained on"
     hesitates = "" if is_due else ", though it hardly expects a verb here"
-    return f"{kind}. The model prefers “{prefers}”, which is {'right' if prefers == right else 'wrong'}{hesitates}."
+    return (
+        f"{kind}. The model prefers “{prefers}”, which is "
+        f"{'right' if prefers == right else 'wrong'}{hesitates}."
+    )
 
 
 def view(moment: Snapshot, text: str = "", draw: int = 0) -> Payload:
@@ -44,7 +47,9 @@ def view(moment: Snapshot, text: str = "", draw: int = 0) -> Payload:
     return Payload(
         words=["▸", *words],
         subject=None if right is None or subject is None else subject + 1,
-        lanes=[Lane(name=f"layer {layer}", weights=heads.mean(axis=0)) for layer, heads in enumerate(attention)],
+        lanes=[
+            Lane(name=f"layer {layer}", weights=heads.mean(axis=0)) for layer, heads in enumerate(attention)
+        ],
         guess=prefers,
         probs=(probs[verbs[0]], probs[verbs[1]], np.delete(probs, verbs).sum()),
         verdict=_verdict(words, right, prefers, probs[verbs].sum() > 0.1),

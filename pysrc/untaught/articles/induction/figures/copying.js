@@ -10,7 +10,14 @@ export default function copying(figure) {
     figure.part("tokens").replaceChildren(make("li", {}, ...tokens.map(tile)));
     if (switches.dataset.heads === String(heads)) return;
     switches.dataset.heads = String(heads);
-    const each = heads.map((name) => make("label", { className: "control" }, make("input", { type: "checkbox", checked: true, value: name }), name));
+    const each = heads.map((name) =>
+      make(
+        "label",
+        { className: "control" },
+        make("input", { type: "checkbox", checked: true, value: name }),
+        name,
+      ),
+    );
     switches.replaceChildren(...each);
   };
   const args = () => {

@@ -10,8 +10,17 @@ export default function positions(figure) {
       { name: "a perfect player", style: "truth dashed", key: "floor", points: along(floor) },
       { name: "model", style: "model", key: "model", points: along(model) },
     ];
-    const x = { title: "the token to be guessed, in one such example", domain: [0, words.length - 1], ticks: d3.range(words.length), format: (/** @type {number} */ at) => words[at] };
-    const y = { title: "surprise, nats", domain: [0, Math.max(4, Math.ceil(Math.max(...model)))], format: fixed(0) };
+    const x = {
+      title: "the token to be guessed, in one such example",
+      domain: [0, words.length - 1],
+      ticks: d3.range(words.length),
+      format: (/** @type {number} */ at) => words[at],
+    };
+    const y = {
+      title: "surprise, nats",
+      domain: [0, Math.max(4, Math.ceil(Math.max(...model)))],
+      format: fixed(0),
+    };
     lines(figure.part("chart"), series, { x, y, legend: true });
   });
 }

@@ -33,6 +33,9 @@ def view(moment: Snapshot) -> Payload:
     rules = SECRETS[moment.settings["world"]]
     best = np.array([rules.surprises(moment.world.vocabulary.decode(example[1:-1])) for example in examples])
     known = best == 0
-    verdict = f"Where a perfect player is certain, this model’s surprise averages {surprise[known].mean():.2f} nats."
+    verdict = (
+        "Where a perfect player is certain, this model’s surprise averages "
+        f"{surprise[known].mean():.2f} nats."
+    )
     words = [*words_of(moment, examples[0, 1:-1]), "∎"]
     return Payload(words=words, model=surprise.mean(axis=0), floor=best.mean(axis=0), verdict=verdict)

@@ -24,7 +24,9 @@ class Payload(TypedDict):
 def view(moment: Snapshot) -> Work[Payload]:
     skill, model = language(moment).skill("repeat", TOKENS), moment.model
     past = sorted(moment.run.trainer.timeline.checkpoints.items())
-    moments = {step: each.weights for step, each in past[:: len(past) // MOST_POINTS + 1]} | {moment.step: model.weights}
+    moments = {step: each.weights for step, each in past[:: len(past) // MOST_POINTS + 1]} | {
+        moment.step: model.weights
+    }
     scores = {}
     for step, weights in moments.items():
         scores[step * moment.experiment.batch_size] = roles(with_weights(model, weights), skill)

@@ -29,11 +29,17 @@ def tasks(settings: Settings) -> list[Json]:
 def work(task: Json) -> Work[Metrics]:
     run = yield from trained("noisy-dice", task, measured=False)
     scores, diagonal = run.metrics(), float(np.diag(rule_table(run.model, run.world)).mean())
-    return {"noise": task["noise"], "diagonal": diagonal, **{key: scores[key] for key in ("val_loss", "self_call_rate")}}
+    return {
+        "noise": task["noise"],
+        "diagonal": diagonal,
+        **{key: scores[key] for key in ("val_loss", "self_call_rate")},
+    }
 
 
 def gather(results: list[Metrics]) -> Payload:
     noises = np.linspace(0, 0.4, 41)
     floors = [anyone_but_yourself(noise).floor for noise in noises]
     flip = 1 / len(anyone_but_yourself().players)
-    return Payload(points=sorted(results, key=lambda point: point["noise"]), noises=noises, floors=floors, flip=flip)
+    return Payload(
+        points=sorted(results, key=lambda point: point["noise"]), noises=noises, floors=floors, flip=flip
+    )

@@ -28,22 +28,39 @@ function linksIn(text) {
 
 /** @param {Entry[]} entries */
 function asCsv(entries) {
-  const rows = entries.map(({ name, demo, settings, changes, edits, metrics }) => ({ name, demo, ...settings, changes, edits, ...metrics }));
+  const rows = entries.map(({ name, demo, settings, changes, edits, metrics }) => ({
+    name,
+    demo,
+    ...settings,
+    changes,
+    edits,
+    ...metrics,
+  }));
   const columns = [...new Set(rows.flatMap(Object.keys))];
   // A leading apostrophe keeps a spreadsheet from running a name as a formula.
   const cell = (/** @type {unknown} */ value) =>
-    typeof value === "string" ? `"${value.replace(/^(?=[=+\-@\t\r])/, "'").replaceAll('"', '""')}"` : (value ?? "");
+    typeof value === "string"
+      ? `"${value.replace(/^(?=[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`
+      : (value ?? "");
   const body = rows.map((/** @type {Data} */ row) => columns.map((column) => row[column]));
   return `\ufeff${[columns, ...body].map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
 }
 
 /** @param {Entry} entry */
 const setUp = ({ settings, changes, edits }) =>
-  [...Object.entries(settings).filter(([name]) => name !== "seed").map((pair) => pair.join(" ")), ...(changes ? ["changed on the way"] : []), ...(edits ? ["edited"] : [])].join(", ");
+  [
+    ...Object.entries(settings)
+      .filter(([name]) => name !== "seed")
+      .map((pair) => pair.join(" ")),
+    ...(changes ? ["changed on the way"] : []),
+    ...(edits ? ["edited"] : []),
+  ].join(", ");
 
 /** @param {Figure<Payloads.teach.overlay>} figure */
 export default function overlay(figure) {
-  const [pasted, file, metric, table] = ["pasted", "file", "metric", "table"].map((name) => figure.part(name));
+  const [pasted, file, metric, table] = ["pasted", "file", "metric", "table"].map((name) =>
+    figure.part(name),
+  );
   /** @type {Map<string, File>} */
   const files = new Map();
   /** @type {Entry[]} */
@@ -51,27 +68,69 @@ export default function overlay(figure) {
 
   const show = figure.drawer(({ entries }) => {
     found = entries;
-    const curves = [...new Set(entries.flatMap(({ demo, curves: own }) => Object.keys(own).map((name) => `${demo} ${name}`)))];
-    const chosen = curves.includes(metric.value) ? metric.value : (curves[Math.min(1, curves.length - 1)] ?? "");
-    offer(metric, curves.map((each) => [each, each.replace(" ", ": ").replaceAll("_", " ")]), chosen);
+    const curves = [
+      ...new Set(
+        entries.flatMap(({ demo, curves: own }) => Object.keys(own).map((name) => `${demo} ${name}`)),
+      ),
+    ];
+    const chosen = curves.includes(metric.value)
+      ? metric.value
+      : (curves[Math.min(1, curves.length - 1)] ?? "");
+    offer(
+      metric,
+      curves.map((each) => [each, each.replace(" ", ": ").replaceAll("_", " ")]),
+      chosen,
+    );
     const [demo, name] = chosen.split(" ");
     const shown = entries.filter((entry) => entry.demo === demo && entry.curves[name]);
     const kinds = [...new Set(shown.map(setUp))];
     // Each set-up is named by what sets it apart.
-    const apart = (/** @type {string} */ kind) => kind.split(", ").filter((each) => !kinds.every((other) => other.split(", ").includes(each))).join(", ") || "all";
+    const apart = (/** @type {string} */ kind) =>
+      kind
+        .split(", ")
+        .filter((each) => !kinds.every((other) => other.split(", ").includes(each)))
+        .join(", ") || "all";
     const series = shown.map((entry) => {
       const kind = kinds.indexOf(setUp(entry));
       const isFirst = shown.find((each) => setUp(each) === kinds[kind]) === entry;
       const style = `group-${(kind % 4) + 1} ${["", "dashed", "dotted"][Math.floor(kind / 4) % 3]} thin`;
-      return { points: entry.curves[name], style, key: "student", name: isFirst ? apart(kinds[kind]) : undefined };
+      return {
+        points: entry.curves[name],
+        style,
+        key: "student",
+        name: isFirst ? apart(kinds[kind]) : undefined,
+      };
     });
     const points = series.flatMap((each) => each.points);
     const isShare = !name || name.endsWith("accuracy");
-    const y = isShare ? SHARE_AXIS : { domain: [0, Math.ceil(d3.max(points, (point) => point[1]) ?? 1)], format: fixed(1) };
-    const x = { title: `${shown[0]?.unit ?? "examples"} seen`, domain: [0, d3.max(points, (point) => point[0]) ?? 4800], format: count };
-    lines(figure.part("chart"), series, { x, y: { ...y, title: name?.replaceAll("_", " ") ?? "" }, legend: true, height: 320, empty: "Your class’s runs will appear here" });
-    const score = (/** @type {Entry} */ { metrics }) => (name in metrics ? (isShare ? formats.tenths : formats.four)(metrics[name]) : "–");
-    fillTable(find(table, "tbody"), entries.map((entry) => [entry.name, entry.demo, String(entry.settings.seed), setUp(entry), count(entry.metrics.examples), score(entry)]));
+    const y = isShare
+      ? SHARE_AXIS
+      : { domain: [0, Math.ceil(d3.max(points, (point) => point[1]) ?? 1)], format: fixed(1) };
+    const x = {
+      title: `${shown[0]?.unit ?? "examples"} seen`,
+      domain: [0, d3.max(points, (point) => point[0]) ?? 4800],
+      format: count,
+    };
+    lines(figure.part("chart"), series, {
+      x,
+      y: { ...y, title: name?.replaceAll("_", " ") ?? "" },
+      legend: true,
+      height: 320,
+      empty: "Your class’s runs will appear here",
+    });
+    const score = (/** @type {Entry} */ { metrics }) =>
+      name in metrics ? (isShare ? formats.tenths : formats.four)(metrics[name]) : "–";
+    fillTable(
+      find(table, "tbody"),
+      entries.map((entry) => [
+        entry.name,
+        entry.demo,
+        String(entry.settings.seed),
+        setUp(entry),
+        count(entry.metrics.examples),
+        score(entry),
+      ]),
+    );
     table.hidden = figure.part("csv").disabled = !entries.length;
     metric.parentElement.hidden = !curves.length;
   });
@@ -79,18 +138,28 @@ export default function overlay(figure) {
   wireJob(figure, async (signal, progress) => {
     const read = async (/** @type {File} */ each) => ({
       source: `“${each.name}”`,
-      task: { name: each.name.replace(/\.npz$/i, ""), content: each.size > MOST_FILE_BYTES ? "" : await toBase64(each).catch(() => "") },
+      task: {
+        name: each.name.replace(/\.npz$/i, ""),
+        content: each.size > MOST_FILE_BYTES ? "" : await toBase64(each).catch(() => ""),
+      },
     });
     const given = [...linksIn(pasted.value), ...(await Promise.all([...files.values()].map(read)))];
     if (!given.length) return "Paste some links, or drop some run files, first.";
     if (given.length > MOST_RUNS) return `That is ${given.length} runs, and the limit is ${MOST_RUNS}.`;
-    const results = await workThrough(figure, given.map(({ task }) => task), signal, (sofar, share, isNew) => {
-      progress(share);
-      if (!isNew) return;
-      const problems = sofar.flatMap(({ error }, index) => (error ? [make("li", {}, `${given[index].source}: ${error}`)] : []));
-      figure.part("problems").replaceChildren(...problems);
-      show({ entries: sofar.flatMap(({ data }) => data ?? []) });
-    });
+    const results = await workThrough(
+      figure,
+      given.map(({ task }) => task),
+      signal,
+      (sofar, share, isNew) => {
+        progress(share);
+        if (!isNew) return;
+        const problems = sofar.flatMap(({ error }, index) =>
+          error ? [make("li", {}, `${given[index].source}: ${error}`)] : [],
+        );
+        figure.part("problems").replaceChildren(...problems);
+        show({ entries: sofar.flatMap(({ data }) => data ?? []) });
+      },
+    );
     return `Done: ${results.filter(({ data }) => data).length} of ${given.length} used.`;
   });
 

@@ -30,7 +30,9 @@ class Payload(TypedDict):
 
 def _replayed(address: str) -> Work[Run]:
     page, mark, link = address.partition("#")
-    demo = next((part for part in reversed(page.removesuffix(".html").split("/")) if part in demo_names()), None)
+    demo = next(
+        (part for part in reversed(page.removesuffix(".html").split("/")) if part in demo_names()), None
+    )
     if not mark or not demo:
         raise UntaughtError(f"{quoted(address)} is not a link from a panel’s Copy link.")
     fields = "&".join(field for field in link.split("&") if not field.startswith(("theme=", "controls=")))
@@ -44,7 +46,11 @@ def _replayed(address: str) -> Work[Run]:
 
 
 def work(task: Json) -> Work[Entry]:
-    run = Run.from_bytes(base64.b64decode(task["content"])) if "content" in task else (yield from _replayed(task["link"]))
+    run = (
+        Run.from_bytes(base64.b64decode(task["content"]))
+        if "content" in task
+        else (yield from _replayed(task["link"]))
+    )
     edited = len(edits(run.state.events))
     return Entry(
         name=task["name"] or f"seed {run.settings['seed']}",

@@ -14,16 +14,26 @@ export default function learned(figure) {
   };
 
   const draw = (/** @type {Payloads.workshop.learned} */ { tables, guesses, samples }) => {
-    for (const section of findAll(figure.element, "[data-for]")) section.hidden = (section.dataset.for === "game") !== Boolean(tables);
+    for (const section of findAll(figure.element, "[data-for]"))
+      section.hidden = (section.dataset.for === "game") !== Boolean(tables);
     if (!tables) {
       drawGuesses(figure.part("guess"), guesses);
       figure.part("samples").replaceChildren(...samples.map((text) => make("li", { dir: "auto" }, text)));
       return;
     }
     const { players } = tables;
-    const options = { rowTitle: "caller", columnTitle: "calls, %", format: hundredths, most: Math.max(...tables.true.flat()) };
+    const options = {
+      rowTitle: "caller",
+      columnTitle: "calls, %",
+      format: hundredths,
+      most: Math.max(...tables.true.flat()),
+    };
     const measured = tables.learned.map((row) => (row.some(Boolean) ? row : row.map(() => null)));
-    grid(figure.part("true"), { rows: players, columns: players, cells: tables.true }, { ...options, style: "truth" });
+    grid(
+      figure.part("true"),
+      { rows: players, columns: players, cells: tables.true },
+      { ...options, style: "truth" },
+    );
     grid(figure.part("learned"), { rows: players, columns: players, cells: measured }, options);
   };
   figure.watch(draw, { follows: "rest", args: () => ({ text: engine.focus.text, batch }) });

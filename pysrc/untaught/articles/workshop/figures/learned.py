@@ -34,10 +34,18 @@ def view(moment: Snapshot, text: str = "", batch: int = 0) -> Payload:
     if isinstance(world, CallingGame):
         rounds = world.sample(stream(moment.settings["seed"], "display"), ROUNDS)
         learned = by_caller(world, rounds, np.exp(log_probs(model, rounds)[:, CHOICES]))
-        return Payload(tables=Tables(players=list(world.players), true=world.table, learned=learned), guesses=[], samples=[])
+        return Payload(
+            tables=Tables(players=list(world.players), true=world.table, learned=learned),
+            guesses=[],
+            samples=[],
+        )
     prefix = world.read(text)
     return Payload(
         tables=None,
-        guesses=likeliest(moment, Prompt(prefix, len(prefix) - 1, None), ops.softmax(model(prefix)[0, -1]), 8),
-        samples=[moment.generate(text, seed=SAMPLES * batch + each) for each in range(SAMPLES if batch else 0)],
+        guesses=likeliest(
+            moment, Prompt(prefix, len(prefix) - 1, None), ops.softmax(model(prefix)[0, -1]), 8
+        ),
+        samples=[
+            moment.generate(text, seed=SAMPLES * batch + each) for each in range(SAMPLES if batch else 0)
+        ],
     )

@@ -11,7 +11,10 @@ export default function scores(figure) {
   // With a dozen groups, colour and dashes alone are hard to match.
   function single() {
     for (const line of findAll(figure.element, "[data-series]"))
-      line.classList.toggle("dim", singled !== undefined && line.dataset.series !== `pair_accuracy:${singled}`);
+      line.classList.toggle(
+        "dim",
+        singled !== undefined && line.dataset.series !== `pair_accuracy:${singled}`,
+      );
   }
 
   for (const type of ["pointerover", "pointerleave"]) {
@@ -23,7 +26,10 @@ export default function scores(figure) {
   const draw = (/** @type {Payloads.workshop.scores} */ { chart, groups }) => {
     show(chart);
     table.hidden = !groups.length;
-    fillTable(find(table, "tbody"), groups.map(([name, ...shares]) => [name, ...shares.map(formats.tenths)]));
+    fillTable(
+      find(table, "tbody"),
+      groups.map(([name, ...shares]) => [name, ...shares.map(formats.tenths)]),
+    );
     single();
   };
   figure.watch(draw, { follows: "history" });

@@ -20,11 +20,19 @@ def view(moment: Snapshot) -> Payload:
         return Payload(chart=skills.view(moment), groups=[])
     if kind != "pairs":
         perplexity = curve(moment, "perplexity", "model")
-        return Payload(chart=chart(moment, "perplexity, log scale: lower is better", "log", [perplexity]), groups=[])
+        return Payload(
+            chart=chart(moment, "perplexity, log scale: lower is better", "log", [perplexity]), groups=[]
+        )
     names = moment.world.groups
-    curves = [curve(moment, f"pair_accuracy:{name}", name, style_of(name, index)) for index, name in enumerate(names)]
+    curves = [
+        curve(moment, f"pair_accuracy:{name}", name, style_of(name, index))
+        for index, name in enumerate(names)
+    ]
     baseline = curve(moment, "baseline_pair_accuracy", "trigram", "truth dotted")
     return Payload(
         chart=chart(moment, "good sentence preferred", "share", [baseline, *curves], {"chance": 0.5}),
-        groups=[(name, latest[f"pair_accuracy:{name}"], latest[f"baseline_pair_accuracy:{name}"]) for name in names],
+        groups=[
+            (name, latest[f"pair_accuracy:{name}"], latest[f"baseline_pair_accuracy:{name}"])
+            for name in names
+        ],
     )

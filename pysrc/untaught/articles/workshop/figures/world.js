@@ -13,7 +13,9 @@ const TYPING_PAUSE_MS = 350;
 /** @param {Figure<Payloads.workshop.world>} figure */
 export default function world(figure) {
   const { engine, runs, element } = figure;
-  const [problem, pasted, file, bringBack] = ["problem", "pasted", "file", "bring-back"].map((name) => figure.part(name));
+  const [problem, pasted, file, bringBack] = ["problem", "pasted", "file", "bring-back"].map((name) =>
+    figure.part(name),
+  );
   /** @type {Record<string, string>} */
   const drafts = { game: "", sentences: "", pairs: "", grammar: "" };
   /** @type {Record<string, string>} what each draft was before something else replaced it */
@@ -58,7 +60,14 @@ export default function world(figure) {
     pickers.forEach((select, role) => {
       offer(select, role < 2 ? named : [["", "none"], ...named], role < 2 ? columns[role] : "");
     });
-    figure.part("use-columns").onclick = () => use(source, { kind: "pairs", columns: pickers.map(({ value }) => value).filter(Boolean).join(",") });
+    figure.part("use-columns").onclick = () =>
+      use(source, {
+        kind: "pairs",
+        columns: pickers
+          .map(({ value }) => value)
+          .filter(Boolean)
+          .join(","),
+      });
   }
 
   /**
@@ -70,7 +79,11 @@ export default function world(figure) {
     const given = { kind: from, columns: "", ...(hasTokens ? {} : { tokens: "auto" }), ...settings };
     if (source.text) sent.add(source.text);
     engine.play(false);
-    const { error, result, dropped } = await runs.replace("use_data", { ...source, settings: given }, "use_data");
+    const { error, result, dropped } = await runs.replace(
+      "use_data",
+      { ...source, settings: given },
+      "use_data",
+    );
     if (dropped) return true;
     report(error ?? "", error ? result : undefined, source);
     if (!error && source.text !== undefined) {
@@ -103,9 +116,15 @@ export default function world(figure) {
     const text = drafts.grammar;
     if (!text.trim()) return figure.part("samples").replaceChildren();
     timer = setTimeout(async () => {
-      const { result, error } = await engine.send("call", { figure: figure.placing.figure, function: "samples", args: { text } }, "samples");
+      const { result, error } = await engine.send(
+        "call",
+        { figure: figure.placing.figure, function: "samples", args: { text } },
+        "samples",
+      );
       if (text !== drafts.grammar || !(result ?? error)) return;
-      const lines = error ? [make("li", { className: "problem" }, error)] : result.map((/** @type {string} */ line) => make("li", { dir: "auto" }, line));
+      const lines = error
+        ? [make("li", { className: "problem" }, error)]
+        : result.map((/** @type {string} */ line) => make("li", { dir: "auto" }, line));
       figure.part("samples").replaceChildren(...lines);
     }, TYPING_PAUSE_MS);
   }
@@ -124,7 +143,11 @@ export default function world(figure) {
   for (const button of findAll(element, "[data-preset]")) {
     button.onclick = async () => {
       const kind = tab;
-      const { result } = await engine.send("call", { figure: figure.placing.figure, function: "preset", args: { name: button.dataset.preset } });
+      const { result } = await engine.send("call", {
+        figure: figure.placing.figure,
+        function: "preset",
+        args: { name: button.dataset.preset },
+      });
       if (!result) return;
       show(kind, result);
       refresh();
@@ -162,7 +185,9 @@ export default function world(figure) {
   /** @param {Payloads.workshop.world} payload */
   async function draw({ kind, text, game, summary, examples, notes }) {
     say(figure.part("summary"), summary);
-    const rows = examples.map((tokens) => make("li", { dir: "auto" }, ...tokens.map((token) => make("span", {}, token))));
+    const rows = examples.map((tokens) =>
+      make("li", { dir: "auto" }, ...tokens.map((token) => make("span", {}, token))),
+    );
     figure.part("tokens").replaceChildren(...rows);
     figure.part("notes").replaceChildren(...notes.map((note) => make("li", {}, note)));
     const news = JSON.stringify([kind, text, summary, engine.isLive]);

@@ -1,0 +1,94 @@
+import re
+
+from playwright.sync_api import expect
+
+from support.panel import same_weights
+
+
+def test_the_machine_explains_opens_and_switches_without_touching_the_run(visit):
+    panel = visit("clockwork/#step=60", "paused")
+    before, machine = panel.saved_run(), panel.figure("machine")
+    says = machine.locator("[data-part=says]")
+    panel.page.locator("p [data-head=L0H2]").first.hover()
+    expect(says).to_contain_text("L0H2 is a head")
+    panel.press("Follow one token through")
+    expect(says).to_contain_text("1 of 7. Each token is swapped for its embedding")
+
+    machine.get_by_role("button", name=re.compile("L1H0")).first.press("Enter")
+    expect(machine.locator("[data-part=inside] [data-share]")).to_have_count(3)
+    machine.get_by_role("button", name="Close").click()
+    machine.get_by_role("switch").first.click()
+    expect(says).to_contain_text(re.compile(r"L0H0.*\d%"))
+    machine.get_by_label("Run it backwards").check()
+
+    step = panel.figure("step")
+    for stage, words in enumerate(["batch", "right answer", "blame flows", "slope", "had its nudge"]):
+        step.locator("[data-stage-button]").nth(stage).click()
+        expect(step.locator("[data-part=says]")).to_contain_text(words)
+    assert same_weights(panel.settled().saved_run(), before)
+
+
+def test_a_pinned_moment_stays_beside_now(visit):
+    panel = visit("agreement/#step=300", "done")
+    panel.root.get_by_role("slider", name="Rewind").press("Home")
+    panel.tool("embeddings", "Pin").click()
+    then, now = panel.page.locator("[data-figure=embeddings]").all()
+    expect(then).to_contain_text("Pinned after 0 sentences")
+    expect(now).to_contain_text("have parted")
+    expect(then).not_to_contain_text("have parted")
+    panel.tool("embeddings", "Unpin").click()
+    expect(panel.page.locator("[data-figure=embeddings]")).to_have_count(1)
+
+
+def test_presenting_fills_the_screen_and_obeys_keys(visit):
+    panel = visit("agreement/", viewport={"width": 1920, "height": 1080}).press("Present")
+    panel.page.keyboard.press("s")
+    panel.shows("examples", 16)
+    assert panel.root.bounding_box()["width"] > 1400
+    assert panel.root.locator(".chart text").first.bounding_box()["height"] > 20
+    panel.page.keyboard.press("Escape")
+    assert panel.root.bounding_box()["width"] < 1400
+
+
+def test_the_reader_takes_a_turn(visit):
+    panel = visit("dice/#step=100", "paused").press("Take a turn")
+    play = panel.figure("play")
+    play.locator("[data-part=spots] button").nth(3).click()
+    expect(play.locator("[data-part=round]")).to_contain_text("chiama 2")
+
+
+def test_grammar_slips_then_learns_and_can_be_tested(visit):
+    panel = visit("grammar/").train()
+    assert min(panel.metric("trap_accuracy"), panel.metric("ordinary_accuracy")) >= 0.95
+    assert min(record["trap_accuracy"] for record in panel.saved_run().history) < 0.5
+    panel.page.get_by_label("Your own sentence").fill("near the lamp the keys that the box hides")
+    panel.press("Read it")
+    expect(panel.figure("sentence")).to_contain_text("prefers “are”, which is right")
+    assert "keeps" in panel.verdict("circuit")
+
+
+def test_induction_copies_a_new_secret_until_its_head_is_switched_off(visit):
+    panel = visit("induction/").train()
+    head = re.search(r"(L1H\d) looks at the token that came next", panel.verdict("roles"))[1]
+    copying = panel.figure("copying")
+    copying.get_by_label("Your secret").fill("z q j x k v b")
+    expect(copying).to_contain_text("6 of")
+    intact = panel.verdict("copying")
+    copying.get_by_label(head).click()
+    expect(copying.locator("[data-part=verdict]")).not_to_have_text(intact)
+
+
+def test_a_teacher_sees_the_class_and_the_bad_lines(visit, host):
+    panel = visit("teach/")
+    links = [f"Ann {host.site}agreement/#v=2&seed=4&step=300", "no link", f"{host.site}agreement/#step=20"]
+    overlay = panel.figure("overlay")
+    overlay.get_by_label("The class’s links").fill("\n".join(links))
+    saved = {
+        "name": "Cy.npz",
+        "mimeType": "",
+        "buffer": panel.press("Step").download("Save run").read_bytes(),
+    }
+    overlay.locator("[data-part=file]").set_input_files(saved)
+    expect(overlay.locator("tbody tr")).to_have_count(3)
+    expect(overlay.locator("[data-part=problems]")).to_contain_text("Line 2")
+    assert "Ann,agreement,4" in panel.download("Download the table").read_text("utf-8-sig")

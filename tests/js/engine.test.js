@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Fault } from "../../site/js/runtime/fault.js";
+import { Engine } from "../../site/js/shell/engine.js";
+import { View } from "../../site/js/shell/view.js";
+
+const settle = () => new Promise((resume) => setImmediate(resume));
+const frameAt = (step, more) => ({ step, steps: 10, identity: `at ${step}`, edits: [], ...more });
+
+/** An engine whose Python answers only when the test says so. */
+async function start() {
+  const world = { asked: [], naps: [], hidden: false };
+  const python = {
+    ready: Promise.resolve(),
+    close() {},
+    wait: () => new Promise((wake) => world.naps.push(wake)),
+    ask: (request) => new Promise((reply) => world.asked.push({ ...request, reply })),
+  };
+  const surroundings = { start: () => python, isHidden: () => world.hidden, soon: queueMicrotask };
+  const engine = new Engine({ demo: "any", seconds: 1, frame: frameAt(0) }, surroundings);
+  const answer = async (frame = engine.frame, each = { data: { payload: 1 }, ms: 1 }) => {
+    await settle();
+    assert.equal(world.asked.length, 1, "exactly one request is in flight");
+    const { command, args, views, reply } = world.asked.shift();
+    reply({ frame, views: Object.fromEntries(Object.keys(views).map((id) => [id, each])) });
+    await settle();
+    return [command, args?.value, ...Object.values(views).map(({ figure }) => figure)]
+      .filter(Boolean)
+      .join(" ");
+  };
+  const show = (figure, visible) => {
+    const view = Object.assign(new View({ figure }, {}), { visible });
+    engine.views.add(view);
+    engine.update();
+    return view;
+  };
+  await engine.connect();
+  engine.send("open");
+  await answer();
+  return { engine, world, answer, show };
+}
+
+test("commands go first, then figures in view, and last those out of sight", async () => {
+  const { engine, world, answer, show } = await start();
+  engine.send("step");
+  show("unseen", false);
+  show("seen", true);
+  engine.send("save");
+  assert.deepEqual([await answer(), await answer(), await answer()], ["step", "save", "seen"]);
+  assert.equal(world.asked.length, 0);
+  world.naps.pop()();
+  assert.equal(await answer(), "unseen");
+});
+
+test("a command gets in between the slices of a long figure", async () => {
+  const { engine, answer, show } = await start();
+  show("long", true);
+  await settle();
+  engine.send("save");
+  assert.equal(await answer(undefined, { progress: 0.1, ms: 100 }), "long");
+  assert.deepEqual([await answer(), await answer()], ["save", "long"]);
+});
+
+test("a dragged slider sends its first value and its last", async () => {
+  const { engine, answer } = await start();
+  const outcomes = [1, 2, 3].map((value) => engine.send("change", { value }, "trap"));
+  assert.deepEqual([await answer(), await answer()], ["change 1", "change 3"]);
+  assert.equal((await outcomes[1]).dropped, true);
+});
+
+test("the end of an old run does not stop a new one", async () => {
+  const { engine, answer } = await start();
+  engine.speed = "max";
+  engine.play(true);
+  await settle();
+  engine.send("restart");
+  engine.play(true);
+  assert.equal(await answer(frameAt(10, { atEnd: true })), "advance");
+  assert.equal(await answer(frameAt(0)), "restart");
+  assert.equal(await answer(frameAt(10, { atEnd: true })), "advance");
+  assert.deepEqual([engine.playing, engine.state], [false, "done"]);
+});
+
+test("a figure's error stays with that figure, and is not asked for again", async () => {
+  const { engine, world, answer, show } = await start();
+  const view = show("broken", true);
+  await answer(undefined, { error: "No.", ms: 1 });
+  assert.deepEqual([view.answer.error, engine.state, world.asked.length], ["No.", "ready", 0]);
+});
+
+test("a hidden tab obeys commands and does nothing else", async () => {
+  const { engine, world, answer, show } = await start();
+  world.hidden = true;
+  show("seen", true);
+  engine.play(true);
+  engine.send("save");
+  assert.equal(await answer(), "save");
+  assert.equal(world.asked.length, 0);
+});
+
+test("a fault settles all that was waiting", async () => {
+  const { engine } = await start();
+  const outcomes = [engine.send("step"), engine.send("save")];
+  engine.fail(new Fault("Gone."));
+  for (const { error } of await Promise.all(outcomes)) assert.match(error, /not running/);
+  assert.equal(engine.state, "error");
+});

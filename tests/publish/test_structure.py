@@ -1,0 +1,23 @@
+import re
+import subprocess
+
+from support.documents import ROOT
+from untaught.publish.articles import our_articles
+
+
+def test_no_shared_file_names_a_demo():
+    names = "|".join({article.demo for article in our_articles()} - {"", "grammar"})  # also a kind of world
+    shared = [*ROOT.glob("pysrc/**/*"), *ROOT.glob("site/js/**/*"), *ROOT.glob("site/templates/*")]
+    files = [
+        path for path in shared if path.suffix in (".py", ".js", ".html") and "articles" not in path.parts
+    ]
+    assert len(files) > 100
+    naming = re.compile(rf"""["'/]({names})["'/]|articles\.(?!py)\w+ import""")
+    assert [path.name for path in files if naming.search(path.read_text("utf-8"))] == []
+
+
+def test_the_scheduler():
+    done = subprocess.run(
+        ["node", "--test", ROOT / "tests/js/engine.test.js"], capture_output=True, check=False
+    )
+    assert done.returncode == 0, done.stdout.decode()
