@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 const [stock, wheel, folder, job] = process.argv.slice(2);
 const { modules } = JSON.parse(job);
 const { loadPyodide } = await import(pathToFileURL(join(stock, "pyodide.mjs")).href);
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.FS.mkdir("/out");
 pyodide.runPython(readFileSync(new URL("pack_runtime.py", import.meta.url), "utf8"));
 if (modules) {

@@ -2,12 +2,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 import { boot } from "../js/runtime/boot.js";
 
 const { stock, archives, scratch, mounts, script, args } = JSON.parse(process.argv[2]);
 const load = (name) => import(pathToFileURL(join(stock, name)).href);
-const unpack = (path) => new Uint8Array(gunzipSync(readFileSync(path))).buffer;
+const unpack = (path) => new Uint8Array(brotliDecompressSync(readFileSync(path))).buffer;
 const parts = Object.fromEntries(Object.entries(archives).map(([role, path]) => [role, unpack(path)]));
 // Under Node, Pyodide reads these two from files and does not fetch them.
 writeFileSync(join(scratch, "pyodide.asm.wasm"), Buffer.from(parts.interpreter));

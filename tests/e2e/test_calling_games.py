@@ -135,7 +135,7 @@ def test_the_weight_sheet(dice):
         assert same_weights(dice.saved_run(), trained), presses
 
     sheet.get_by_label("Matrix").first.select_option("blocks.1.attn.W_V")
-    dice.figure("sheet").get_by_label("Select a head").select_option("head 2")
+    dice.figure("sheet").get_by_label("Select a head").select_option("L1H2")
     dice.set("Factor", 3).press("Scale by")
     sheet.get_by_role("application").press("ArrowDown")
     dice.set("Value", 0.5).press("Set to")

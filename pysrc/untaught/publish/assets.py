@@ -1,5 +1,6 @@
 """Scripts, styles and the runtime, each under a name made from its content."""
 
+import gzip
 import os
 import re
 import subprocess
@@ -8,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from untaught.basics import Json, UntaughtError
 from untaught.publish.downloads import node_modules, numpy_wheel
 from untaught.publish.places import SITE
-from untaught.publish.runtime import guests_zip, package_zip, packed_runtime
-from untaught.publish.tools import cached, digest, find, squeezed
+from untaught.publish.runtime import package_zip, packed_guests, packed_runtime
+from untaught.publish.tools import cached, digest, find
 
 _SITE_PACKAGES = "/lib/python3.14/site-packages/*"
 _SERIF = "@fontsource/source-serif-4/files/source-serif-4-latin"
@@ -76,7 +77,11 @@ class Assets:
         # Under a name that no host will unpack or mislabel.
         contents = {f"{role}.bin": path.read_bytes() for role, path in packed_runtime(guests).items()}
         if guests:
-            contents["guest.bin"] = squeezed(guests_zip(guests)).read_bytes()
+            contents["guest.bin"] = packed_guests(guests).read_bytes()
+        brotli = node_modules() / "brotli-dec-wasm"
+        decoder = (brotli / "pkg/brotli_dec_wasm_bg.wasm").read_bytes()
+        contents["decoder.bin"] = gzip.compress(decoder, mtime=0)
+        self.add("brotli-dec-wasm-licence.txt", (brotli / "LICENSE-MIT.txt").read_bytes())
         stock = node_modules() / "pyodide"
         # Each has a slower way round WebAssembly's garbage collection, which `avoidWasmGc` now selects.
         glue = (stock / "pyodide.asm.mjs").read_bytes()

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from untaught.publish.downloads import node_modules
 from untaught.publish.places import SITE
-from untaught.publish.runtime import guests_zip, packed_runtime
-from untaught.publish.tools import find, squeezed
+from untaught.publish.runtime import packed_guests, packed_runtime
+from untaught.publish.tools import find
 
 
 def run_script(
     script: Path, args: Sequence[str], mounts: Mapping[str, Path], guests: list[str] | None = None
 ) -> subprocess.CompletedProcess[str]:
     """`mounts` are folders of this machine, by where the script finds them."""
-    archives = packed_runtime(guests) | ({"guest": squeezed(guests_zip(guests))} if guests else {})
+    archives = packed_runtime(guests) | ({"guest": packed_guests(guests)} if guests else {})
     with tempfile.TemporaryDirectory() as scratch:
         job = {
             "stock": node_modules() / "pyodide",

@@ -35,7 +35,7 @@ def package_zip() -> bytes:
     )
 
 
-def guests_zip(names: list[str]) -> bytes:
+def packed_guests(names: list[str]) -> Path:
     """Other people's articles: their Python, and the data files beside it."""
     files = {}
     for name in names:
@@ -47,7 +47,7 @@ def guests_zip(names: list[str]) -> bytes:
         ]
         for path in (*for_the_browser(folder), *data, folder / "page.md"):
             files[f"untaught-guests/{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
-    return zipped(files)
+    return squeezed(", ".join(names), zipped(files))
 
 
 def _packed(doing: str, job: dict[str, object], source: bytes = b"") -> list[Path]:
@@ -81,4 +81,4 @@ def packed_runtime(guests: list[str] | None = None) -> dict[str, Path]:
     files = {"interpreter": node_modules() / "pyodide/pyodide.asm.wasm"} | {
         path.stem: path for path in archives
     }
-    return {role: squeezed(path.read_bytes()) for role, path in files.items()}
+    return {role: squeezed(path.name, path.read_bytes()) for role, path in files.items()}

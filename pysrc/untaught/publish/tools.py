@@ -1,6 +1,5 @@
 """Run npm, pip and Node, and keep what they make in the cache."""
 
-import gzip
 import hashlib
 import shutil
 import subprocess
@@ -12,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
 from untaught.basics import UntaughtError
-from untaught.publish.places import cache
+from untaught.publish.places import SITE, cache
 
 
 class ToolError(UntaughtError):
@@ -66,10 +65,11 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     return folder
 
 
-def squeezed(content: bytes) -> Path:
+def squeezed(what: str, content: bytes) -> Path:
     """Compressed here, since many hosts compress nothing."""
 
     def compress(folder: Path) -> None:
-        (folder / "packed.bin").write_bytes(gzip.compress(content, mtime=0))
+        (folder / "packed.bin").write_bytes(content)
+        call(f"Compressing {what}", [find("node"), SITE / "tools/squeeze.js", "packed.bin"], folder)
 
-    return cached(f"packed-{digest(content)}", compress) / "packed.bin"
+    return cached(f"brotli-{digest(content)}", compress) / "packed.bin"

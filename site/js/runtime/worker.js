@@ -1,6 +1,7 @@
 // Downloads and starts Python, then passes each request to it. Nothing here touches the page.
 import { loadPyodide } from "pyodide";
 import { boot } from "./boot.js";
+import { unpacked } from "./unpack.js";
 
 /** @typedef {{url: string, bytes: number}} RuntimeFile */
 
@@ -30,11 +31,9 @@ async function download({ url }, cache) {
  * @param {RequestCache} cache
  */
 async function start({ glue, ...archives }, cache) {
-  const unpack = async (/** @type {RuntimeFile} */ file) =>
-    new Response((await download(file, cache)).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   // Fetched first only so that its bytes are counted; the import then finds it in the cache.
   const script = download(glue, cache).then((body) => new Response(body).arrayBuffer());
-  const parts = Object.fromEntries(Object.entries(archives).map(([role, file]) => [role, unpack(file)]));
+  const parts = unpacked(archives, (file) => download(file, cache));
   const downloads = Promise.all([script, ...Object.values(parts)]);
   downloads.catch((error) => postMessage({ failed: "download", detail: error.message }));
   await downloads;

@@ -95,6 +95,6 @@ export function showStatus(panel, runs, complaints) {
       readout.parentElement.hidden = value === undefined;
     }
     panel.dataset.state = state;
-    panel.toggleAttribute("data-waiting", engine.isBusy || runs.isOpening);
+    panel.toggleAttribute("data-waiting", !fault && (engine.isBusy || runs.isOpening));
   });
 }
