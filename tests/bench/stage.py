@@ -60,7 +60,8 @@ def _write_files(folder, url):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
     tensorflow = rivals / "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm"
-    for name in ("stock.js", "engines/worker.js", "engines/untaught_engine.py", tensorflow):
+    engines = ("engines/worker.js", "engines/untaught_engine.py", "engines/released-kernels.wasm")
+    for name in ("stock.js", *engines, tensorflow):
         shutil.copy(HERE / name, folder)
     (folder / "stock").mkdir()
     for path in (numpy_wheel(), *(node_modules() / "pyodide" / name for name in STOCK)):

@@ -1,4 +1,4 @@
-"""One training step of the dice model, in four engines."""
+"""One training step of the dice model, in five engines."""
 
 import json
 import math
@@ -10,7 +10,8 @@ from untaught import Run
 from untaught.nn.model import to_matrix
 
 OURS, JAX, NUMPY, TENSORFLOW = "Untaught", "jax-js", "NumPy under Pyodide", "TensorFlow.js"
-MODULES = {OURS: "untaught", JAX: "jax", TENSORFLOW: "tensorflow", NUMPY: "untaught"}
+RELEASED = "the first release’s kernels"
+MODULES = {OURS: "untaught", RELEASED: "untaught", JAX: "jax", TENSORFLOW: "tensorflow", NUMPY: "untaught"}
 TARGETS = {JAX: "≥ 1.6", NUMPY: "≥ 10"}
 SEED, CHECKED_STEPS = 1, 5
 TURNS, TURN_MS, WARM_UP_MS = 12, 250, 1500
@@ -60,7 +61,9 @@ def measure(stage):
     problem = _problem()
     with stage.page() as page:
         for name, module in MODULES.items():
-            own = json.dumps(problem | {"kernels": name == OURS, "runtime": stage.runtime})
+            own = json.dumps(
+                problem | {"kernels": name != NUMPY, "released": name == RELEASED, "runtime": stage.runtime}
+            )
             call(page, "engine", {"name": name, "module": f"./{module}.js", "problem": own})
         _check_same_losses(page)
         steps, gradients = _median_times(page, "step"), _median_times(page, "gradients")
@@ -71,5 +74,8 @@ def measure(stage):
             yield Figure(
                 f"{label}: speed against {name}", times[name] / times[OURS], "×", targets.get(name, "")
             )
+    yield Figure(
+        f"Gradients alone: speed against {RELEASED}", gradients[RELEASED] / gradients[OURS], "×", "1.2"
+    )
     rounds = len(problem["batches"][0][0])
     yield Figure(f"Training steps alone: {JAX}", 1000 * rounds / steps[JAX], "rounds/s")

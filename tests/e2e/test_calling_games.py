@@ -182,7 +182,7 @@ def test_the_hunt(rule):
     expect(rule.figure("subspace").locator("tbody")).not_to_contain_text("–")
 
     rule.press("Step")
-    expect(rule.figure("hunt")).to_contain_text("The weights have changed since.")
+    expect(rule.figure("hunt")).to_contain_text("other weights than the model has now")
 
 
 def test_noise_past_a_tenth_turns_the_top_guess(visit):

@@ -90,6 +90,7 @@ def test_a_teacher_sees_the_class_and_the_bad_lines(visit, host):
         "buffer": panel.press("Step").download("Save run").read_bytes(),
     }
     overlay.locator("[data-part=file]").set_input_files(saved)
+    panel.job("overlay")
     expect(overlay.locator("tbody tr")).to_have_count(3)
     expect(overlay.locator("[data-part=problems]")).to_contain_text("Line 2")
-    assert "Ann,agreement,4" in panel.download("Download the table").read_text("utf-8-sig")
+    assert '"Ann","agreement",4' in panel.download("Download the table").read_text("utf-8-sig")

@@ -21,9 +21,9 @@ def test_a_painted_game_is_learned(visit):
     expect(panel.part("time")).to_contain_text("about")
     panel.root.get_by_label("Players").fill("Åsa, 美咲, <i>")
     panel.page.keyboard.press("Tab")
+    panel.press("Åsa calls 美咲: 1").press("Åsa calls <i>: 1")
     expect(panel.part("problem").first).to_contain_text("“Åsa” has nobody to call")
-    for caller, callee in (("Åsa", "美咲"), ("美咲", "Åsa"), ("美咲", "<i>"), ("<i>", "Åsa")):
-        panel.press(f"{caller} calls {callee}: never")
+    panel.press("Åsa calls 美咲: never").press("<i> calls 美咲: 1")
     expect(panel.part("summary")).to_contain_text("3 players")
     panel.until("ready").train().shows("rule_accuracy", 1)
 
@@ -100,7 +100,7 @@ def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
 def test_bad_or_big_data_is_named_and_loses_nothing(visit):
     panel = visit(f"{SMALL}&step=5", "paused")
     problem = panel.part("problem").first
-    choose(panel, "long.txt", "one\ntwo\n" + "word" * 500)
+    choose(panel, "long.txt", "one two\nthree four\n" + "word" * 500)
     expect(problem).to_contain_text("Line 3 has a word of over")
     choose(panel, "huge.txt", "a b c\n" * 3_000_000)
     expect(problem).to_contain_text("larger than the limit")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from untaught.cli import main
-from untaught.publish import build, downloads, tools
+from untaught.publish import build, downloads, output, tools
 from untaught.training.demos import demo_names
 
 COMMAND = [sys.executable, "-m", "untaught"]
@@ -62,14 +62,18 @@ def test_only_keeps_one_demo_and_what_the_builder_did_not_write(site, tmp_path, 
     out = shutil.copytree(site, tmp_path / "site")
     (out / "dice/notes.txt").write_text("mine")
     monkeypatch.setattr(downloads, "call", lambda *_: pytest.fail("A second build went to the network."))
-    for _ in range(2):  # the last build's assets stay for one more, for posts that are still open
-        assert list((out / "assets").glob("clockwork*"))
-        build.build_site(out, only="agreement")
+    build.build_site(out, only="agreement")
     left = files_in(out)
     assert left["dice/notes.txt"] == b"mine"
     pages = {name.removesuffix("index.html") for name in left if name.endswith(".html")}
     assert pages == {"", "agreement/", "embed/agreement/", "glossary/"}
     assert not [name for name in left if re.search("pyscript|pyodide|workshop|clockwork", name)]
+
+
+def test_a_replaced_runtime_stays_for_one_more_build(tmp_path):
+    for build_number in range(3):
+        output.write(tmp_path, {f"assets/numpy-{build_number}.bin": b""})
+    assert sorted(path.stem for path in (tmp_path / "assets").iterdir()) == ["numpy-1", "numpy-2"]
 
 
 def test_a_folder_of_someone_elses_is_refused(tmp_path, capsys):

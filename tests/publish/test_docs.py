@@ -41,7 +41,7 @@ def test_the_results_page_is_made_from_the_stored_ledger_of_these_claims():
 
 def test_links_between_documents_resolve():
     for document in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for path, anchor in re.findall(r"\]\((?!term:)([^)#]*)#?([^)]*)\)", read(document)):
+        for path, anchor in re.findall(r"\]\((?!term:|page:)([^)#]*)#?([^)]*)\)", read(document)):
             target = document.parent / path if path else document
             assert target.exists(), (document, path)
             if anchor:

@@ -22,10 +22,9 @@ const LIVE_GAP_MS = 45;
  * @property {Data} [stored] the payload for that run, or for the default run, with the default choices
  */
 
-let made = 0;
-
 export class View {
-  id = `view-${made++}`;
+  // Not a count: frames that share a run each have their own copy of this module.
+  id = Math.random().toString(36).slice(2);
   visible = false;
   /** @type {Answer | undefined} */
   answer;

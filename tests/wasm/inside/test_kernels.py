@@ -248,3 +248,16 @@ def test_training_never_leaves_the_kernels_and_matches_numpy(demo, monkeypatch):
         slow = Run(demo, seed=3).train(3)
     assert fast.state.gradient_norms == pytest.approx(slow.state.gradient_norms, rel=1e-3)
     assert fast.experiment.measure(False) == pytest.approx(slow.experiment.measure(False), abs=1e-2)
+
+
+@pytest.mark.parametrize("inner", [64, 384, 576])
+def test_skipping_zeros_keeps_every_bit(inner):
+    rng = np.random.default_rng(inner)
+    gappy = np.maximum(rng.standard_normal((13, inner), np.float32), 0)
+    full, bias = rng.standard_normal((inner, 64), np.float32), rng.standard_normal(64, np.float32)
+    # Zeros are skipped only where the rows come in fours.
+    for one, other in product((np.ascontiguousarray, np.asfortranarray), repeat=2):
+        skipping, plain = (kernels.matmul(one(gappy[:rows]), other(full), bias) for rows in (12, 13))
+        assert skipping.tobytes() == plain[:12].tobytes()
+        skipping, plain = (kernels.matmul(one(full.T), other(gappy[:rows].T)) for rows in (12, 13))
+        assert skipping.tobytes() == plain[:, :12].tobytes()

@@ -80,10 +80,3 @@ static void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const
       }
     }
 }
-
-KERNEL matmul(const float *a, const float *b, const float *bias, float *out, int rows, int inner, int columns,
-              int a_is_transposed, int b_is_transposed) {
-  Matrix left = a_is_transposed ? (Matrix){a, 1, rows} : (Matrix){a, inner, 1};
-  Matrix right = b_is_transposed ? (Matrix){b, 1, inner} : (Matrix){b, columns, 1};
-  multiply(rows, columns, inner, left, right, bias, out, columns, FULL);
-}

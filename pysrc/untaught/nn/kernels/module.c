@@ -2,6 +2,7 @@
 #include "python.h"
 // One translation unit, so that the compiler checks every call below.
 #include "matmul.c"
+#include "sparse.c"
 #include "rows.c"
 #include "attention.c"
 #include "optim.c"

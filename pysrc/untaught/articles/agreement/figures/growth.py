@@ -43,8 +43,8 @@ def view(moment: Snapshot) -> Payload:
     if click:
         number["moments"] = attention["moments"] = [Mark(value=click, name="the click")]
         verdict = "This run clicked with hardly any plateau."
-    if plateau_end and (early := sizes.get(int(plateau_end) // 2 // (5 * batch) * 5 * batch)):
-        late = sizes.get(int(plateau_end), early)
+    if plateau_end:
+        early, late = (sizes[max(seen for seen in sizes if seen <= plateau_end * part)] for part in (0.5, 1))
         verdict = (
             "Over the second half of the plateau, while accuracy stayed near chance, the "
             f"signal went from {early:.2g} to {late:.2g}."
