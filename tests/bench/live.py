@@ -9,6 +9,7 @@ from tests.support.panel import Panel
 from untaught.publish.build import build_site
 
 TURNS, CLASS = 3, 30
+READING_MS = 5000  # spent looking at a figure before its button is pressed
 SLOW_LINE = {"offline": False, "latency": 40, "downloadThroughput": 1.5e6 / 8, "uploadThroughput": -1}
 _TIME_UNTIL_DONE = """button => new Promise(resolve => {
   const root = button.closest("[data-demo]"), start = performance.now();
@@ -35,8 +36,10 @@ def _run(stage, article, in_view):
         return seconds
 
 
-def _job(panel, figure):
+def _job(panel, figure, reading_ms=READING_MS):
     box = panel.figure(figure)
+    box.locator("[data-part=job]").scroll_into_view_if_needed()
+    panel.page.wait_for_timeout(reading_ms)
     started = time.perf_counter()
     box.locator("[data-part=job]").click()
     for state in ("visible", "hidden"):
@@ -44,14 +47,14 @@ def _job(panel, figure):
     return time.perf_counter() - started
 
 
-def _many_runs(stage, article, figure, alone):
+def _many_runs(stage, article, figure, alone, reading_ms=READING_MS):
     with _panel(stage, article) as panel:
         if alone:
             panel.page.evaluate(_ONE_CORE)
         if figure == "overlay":
             links = (f"{stage.url}agreement/#v=2&seed={seed}&step=300" for seed in range(CLASS))
             panel.figure(figure).locator("textarea").first.fill("\n".join(links))
-        return _job(panel, figure)
+        return _job(panel, figure, reading_ms)
 
 
 def _slow_start(stage):
@@ -78,11 +81,13 @@ def measure(stage):
     with _panel(stage, "rule") as panel:
         yield Figure("The hunt", _job(panel.train().settled(), "hunt") / dice, "dice runs", "≤ 0.5")
     seeds, seeds_alone, overlay, overlay_alone = (
-        _many_runs(stage, *job, alone)
+        median(_many_runs(stage, *job, alone) for _ in range(TURNS))
         for job in (("agreement", "seeds"), ("teach", "overlay"))
         for alone in (False, True)
     )
     yield Figure("Twenty agreement seeds", seeds / dice, "dice runs", "≤ 0.4")
+    at_once = _many_runs(stage, "agreement", "seeds", False, reading_ms=0)
+    yield Figure("The same, pressed at first sight", at_once / dice, "dice runs")
     yield Figure("Twenty seeds: all cores against one", seeds_alone / seeds, "×", "≥ 1.6")
     yield Figure("Thirty links overlaid, against twenty seeds", overlay / seeds, "×", "≤ 2")
     yield Figure("Thirty links: all cores against one", overlay_alone / overlay, "×", "≥ 1.6")

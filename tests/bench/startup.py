@@ -17,10 +17,8 @@ def _gzipped_megabytes(paths):
 
 
 def measure(stage):
-    yield Figure(
-        "Download, gzipped: Untaught", _gzipped_megabytes(stage.folder.glob("assets/*")), "MB", "≤ 5.5"
-    )
-    yield Figure("Download, gzipped: stock Pyodide", _gzipped_megabytes(stage.folder.glob("stock/*")), "MB")
+    yield Figure("Download: Untaught", _gzipped_megabytes(stage.folder.glob("assets/*")), "MB", "≤ 5.5")
+    yield Figure("Download: stock Pyodide", _gzipped_megabytes(stage.folder.glob("stock/*")), "MB")
     (wheel,) = stage.folder.glob("stock/*.whl")
     starts = {"startOurs": stage.runtime, "startStock": f"stock/{wheel.name}"}
     seconds = {function: [] for function in starts}

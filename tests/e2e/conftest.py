@@ -10,10 +10,11 @@ from support.panel import PATIENCE_MS, Panel
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    # Drawing the browser's own windows and emulating a GPU both slow the suite.
+    # Drawing the browser's own windows and emulating a GPU both slow the suite. So does optimising
+    # most of the interpreter in every short-lived page, so only the hottest code is optimised.
     return {
         "executable_path": shutil.which("chromium-headless-shell") or LAUNCH["executable_path"],
-        "args": [*LAUNCH["args"], "--disable-gpu"],
+        "args": [*LAUNCH["args"], "--disable-gpu", "--js-flags=--wasm-tiering-budget=400000000"],
     }
 
 

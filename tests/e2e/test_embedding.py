@@ -109,6 +109,13 @@ def test_the_first_figure_comes_within_250_kb_and_before_python(new_page, host, 
     page.unroute_all(behavior="ignoreErrors")
 
 
+def test_the_first_figure_needs_no_script(new_page, host):
+    page = new_page(java_script_enabled=False)
+    for name in ("", *(f"{demo}/" for demo in demo_names())):
+        page.goto(host.site + name)
+        expect(page.locator("#panel .chart svg path").first).to_be_attached()
+
+
 def test_a_second_demo_downloads_no_runtime(visit, host):
     panel = visit("agreement/")
     host.requests.clear()

@@ -25,7 +25,7 @@ class Panel:
         return self
 
     def until_drawn(self):
-        self.root.locator(".chart svg").first.wait_for()
+        self.root.locator(".chart svg:not(.poster)").first.wait_for()
         return self
 
     def press(self, name):

@@ -184,9 +184,9 @@ class Session:
         start = partial(find_figure(figure).work, task)
         return self._slices.advance(asker, (figure, task), start, time.perf_counter() + SLICE_SECONDS)
 
-    def hold(self, asker: str, figure: str, at: int | None = None) -> str:
-        """Start a long view of the weights on show, which `go_on` finishes whatever becomes of the run."""
-        wish = {"figure": figure, "at": at}
+    def hold(self, asker: str, figure: str, at: int | None = None, function: str = "view") -> str:
+        """Start on the weights on show. `go_on` finishes the work, whatever becomes of the run."""
+        wish = {"figure": figure, "at": at, "function": function}
         self._slices.start(asker, self._viewer.viewing(wish, self.now, self._lineage))
         return self.now.identity if at is None else ""
 

@@ -94,7 +94,8 @@ class Viewer:
 
     def viewing(self, wish: Json, now: Snapshot, lineage: str) -> Work[Json]:
         moment = yield from portion(self._moment(wish, now, lineage), 0, 0.9)
-        payload = find_figure(wish["figure"]).view(moment, **wish.get("args", {}))
+        view = getattr(find_figure(wish["figure"]), wish.get("function", "view"))
+        payload = view(moment, **wish.get("args", {}))
         if isinstance(payload, Generator):
             payload = yield from payload
         return {"payload": payload, "step": moment.step, "exact": moment.exact}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from untaught import folders
 from untaught.basics import Json, UntaughtError
-from untaught.publish import figures, output, prose, single
+from untaught.publish import figures, output, posters, prose, single
 from untaught.publish.articles import Article, our_articles, read_article
 from untaught.publish.assets import Assets, bundle
 from untaught.publish.imports import for_the_browser, modules_of
@@ -105,7 +105,8 @@ class _Site:
             if self.is_single:
                 yield f"{article.name}.html", single.whole(article.name, html, self.assets.files)
                 continue
-            yield f"{article.path}index.html", html.encode()
+            first = posters.drawn(html, [placed for placed, _ in draft.placed if placed.is_in_panel])
+            yield f"{article.path}index.html", posters.put_in(html, first).encode()
             if draft.panel and not article.reference:
                 others = [
                     o for o in self.drafts if o.article.demo == article.demo and not o.article.reference
@@ -116,7 +117,7 @@ class _Site:
                 html = self._finished(
                     draft, "embed.html", "../../", entry, figures=below, spares=[h for _, h in spares]
                 )
-                yield f"embed/{article.path}index.html", html.encode()
+                yield f"embed/{article.path}index.html", posters.put_in(html, first).encode()
 
 
 def build_site(

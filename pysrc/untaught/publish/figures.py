@@ -129,3 +129,11 @@ def placing(article: Article, placed: Placed, stored: Json) -> Json:
     elif placed.address and placed.link is None:
         told["first"] = first_payload(article.demo, placed)
     return {key: value for key, value in told.items() if value is not None}
+
+
+def drawings(figures: list[Placed]) -> tuple[str, str]:
+    """JavaScript: the imports of these figures' drawings, and an object that holds them by address."""
+    scripts = {placed.drawing: json.dumps(str(placed.script)) for placed in figures}
+    imports = (f"import drawing{at} from {path};" for at, path in enumerate(scripts.values()))
+    named = ", ".join(f"{json.dumps(address)}: drawing{at}" for at, address in enumerate(scripts))
+    return "\n".join(imports), f"{{ {named} }}"

@@ -201,16 +201,12 @@ class Draft:
 
     def entry(self, spares: list[tuple[Placed, Markup]], has_own_script: bool) -> str:
         """The JavaScript that starts a page with these figures."""
-        scripts = {placed.drawing: placed.script for placed, _ in (*self.placed, *spares)}
-        lines = ['import { enliven } from "untaught/shell/page.js";']
-        lines += [
-            f"import drawing{at} from {json.dumps(str(path))};" for at, path in enumerate(scripts.values())
-        ]
+        imports, drawings = figures.drawings([placed for placed, _ in (*self.placed, *spares)])
+        lines = ['import { enliven } from "untaught/shell/page.js";', imports]
         if has_own_script and (own := self.article.page.with_name("page.js")).is_file():
             lines.append(f"import {json.dumps(str(own))};")
         if self.panel is not None:
-            drawings = ", ".join(f"{json.dumps(address)}: drawing{at}" for at, address in enumerate(scripts))
-            lines += ['import { start } from "untaught/shell/start.js";', f"start({{ {drawings} }});"]
+            lines += ['import { start } from "untaught/shell/start.js";', f"start({drawings});"]
         return "\n".join([*lines, "enliven();"])
 
     def page(self, template: str, **values: Any) -> str:

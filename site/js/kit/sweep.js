@@ -1,65 +1,22 @@
-// Many runs, trained apart from the reader's own by as many workers as the device has room for.
-import { Python } from "../runtime/client.js";
+// Figures that do a long job when asked, such as training many runs apart from the reader's own.
 import { Fault } from "../runtime/fault.js";
-import { say, tabVisible } from "../shell/dom.js";
+import { say } from "../shell/dom.js";
 import { percent, settingText } from "../shell/format.js";
+import { readiesHelper, workThrough } from "./pool.js";
 
-const MOST_WORKERS = 6;
-const GIGABYTES_A_WORKER = 0.5;
-let sweeps = 0;
-
-function roomForWorkers() {
-  const memory = /** @type {Data} */ (navigator).deviceMemory ?? 2;
-  return Math.max(
-    1,
-    Math.min(navigator.hardwareConcurrency || 1, Math.floor(memory / GIGABYTES_A_WORKER), MOST_WORKERS),
-  );
-}
+const REDRAW_MS = 800; // drawing takes a core from the workers
 
 /**
- * Each task goes to whichever worker is free, and its result keeps its place, so the order makes no difference.
- * @param {Figure} figure whose view has `work`
- * @param {Data[]} tasks
- * @param {AbortSignal} signal
- * @param {(results: Data[], share: number, isNew: boolean) => void} report results are `{data}` or `{error}`
+ * A command's result, for a job that cannot go on without it.
+ * @param {Engine} engine
+ * @param {string} command
+ * @param {object} args
+ * @returns {Promise<Data>}
  */
-export async function workThrough({ engine, placing }, tasks, signal, report) {
-  const { demo, runtime } = engine.page;
-  const [results, shares, waiting] = [new Array(tasks.length), tasks.map(() => 0), [...tasks.keys()]];
-  const asker = `sweep-${sweeps++}`;
-  const helpers = Array.from(
-    { length: Math.min(roomForWorkers(), tasks.length) - 1 },
-    () => new Python(runtime, {}),
-  );
-  const dismiss = () => {
-    for (const helper of helpers) helper.close();
-  };
-  signal.addEventListener("abort", dismiss);
-
-  /** @param {Python | undefined} python */
-  async function serve(python) {
-    await python?.ready;
-    for (let index = waiting.shift(); index !== undefined && !signal.aborted; index = waiting.shift()) {
-      while (!results[index] && !signal.aborted) {
-        await tabVisible();
-        const args = { asker, figure: placing.figure, task: tasks[index] };
-        const { result } = (await python?.ask({ demo, command: "work", args })) ?? {};
-        if (!result) throw new Fault("Python is not running.");
-        shares[index] = result.progress ?? 1;
-        if (result.progress === undefined) results[index] = result;
-        if (!signal.aborted)
-          report(results, shares.reduce((sum, share) => sum + share) / tasks.length, index in results);
-      }
-    }
-    if (results.filter(Boolean).length === tasks.length) dismiss();
-  }
-
-  // The reader's own worker joins in between its other requests, so work starts at once.
-  const outcomes = await Promise.allSettled([engine.python, ...helpers].map(serve));
-  dismiss();
-  const failure = outcomes.find((outcome) => outcome.status === "rejected");
-  if (failure && !signal.aborted && results.filter(Boolean).length < tasks.length) throw failure.reason;
-  return results;
+export async function resultOf(engine, command, args) {
+  const { result, error } = await engine.send(command, args);
+  if (error) throw new Fault(error);
+  return result;
 }
 
 /**
@@ -97,6 +54,7 @@ export function wireJob(figure, work) {
     if (current === job) finish(message);
   }
 
+  readiesHelper(figure, button);
   button.onclick = (/** @type {MouseEvent} */ { detail }) => {
     if (detail !== 2) current ? finish("Cancelled.") : begin();
   };
@@ -119,29 +77,26 @@ export function sweepFigure(figure, draw, uses) {
   /** @type {Frame["settings"] | undefined} those of the findings on show, unless they are the stored ones */
   let used;
   /** @type {(name: string, args: object) => Promise<Data>} */
-  const call = async (name, args) => {
-    const { result, error } = await engine.send("call", { figure: placing.figure, function: name, args });
-    if (error) throw new Fault(error);
-    return result;
-  };
+  const call = (name, args) => resultOf(engine, "call", { figure: placing.figure, function: name, args });
 
   const job = wireJob(figure, async (signal, progress) => {
     const [{ settings }, started] = [engine.frame, performance.now()];
-    let showing = Promise.resolve();
-    await workThrough(figure, await call("tasks", { settings }), signal, (results, share, isNew) => {
+    let [showing, shownAt] = [Promise.resolve(), 0];
+    const showAll = async (/** @type {Data[]} */ results) => {
+      shownAt = performance.now();
+      const payload = await call("gather", { results: results.filter(Boolean).map(({ data }) => data) });
+      used = settings;
+      show(payload);
+    };
+    const tasks = await call("tasks", { settings });
+    const results = await workThrough(figure, tasks, signal, (sofar, share, isNew) => {
       progress(share);
-      const failure = results.find((result) => result?.error);
+      const failure = sofar.find((result) => result?.error);
       if (failure) job.finish(failure.error);
-      if (!isNew || failure) return;
-      showing = call("gather", { results: results.filter(Boolean).map(({ data }) => data) }).then(
-        (payload) => {
-          used = settings;
-          show(payload);
-        },
-      );
-      showing.catch(() => {});
+      else if (isNew && performance.now() - shownAt > REDRAW_MS) showing = showAll(sofar).catch(() => {});
     });
     await showing;
+    if (results.some(Boolean) && !results.some((result) => result?.error)) await showAll(results);
     return `Done in ${Math.round((performance.now() - started) / 1000)} s.`;
   });
 

@@ -26,6 +26,7 @@ export class Figure {
     this.engine = runs.engine;
     /** @type {import("./view.js").Placing & {first?: P, options?: Data}} `first` is for the untrained model */
     this.placing = JSON.parse(find(element, ":scope > script[data-placing]").textContent);
+    for (const poster of findAll(element, ".poster")) poster.remove();
     const resizing = new ResizeObserver(() =>
       setTimeout(() => element.clientWidth !== this.#width && this.redraw()),
     );

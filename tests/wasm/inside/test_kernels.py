@@ -253,11 +253,11 @@ def test_training_never_leaves_the_kernels_and_matches_numpy(demo, monkeypatch):
 @pytest.mark.parametrize("inner", [64, 384, 576])
 def test_skipping_zeros_keeps_every_bit(inner):
     rng = np.random.default_rng(inner)
-    gappy = np.maximum(rng.standard_normal((13, inner), np.float32), 0)
-    full, bias = rng.standard_normal((inner, 64), np.float32), rng.standard_normal(64, np.float32)
-    # Zeros are skipped only where the rows come in fours.
+    gappy = np.maximum(rng.standard_normal((14, inner), np.float32), 0)
+    full, bias = rng.standard_normal((inner, 65), np.float32), rng.standard_normal(65, np.float32)
+    # Zeros are skipped where the other matrix is 64 wide, and not where it is 65.
     for one, other in product((np.ascontiguousarray, np.asfortranarray), repeat=2):
-        skipping, plain = (kernels.matmul(one(gappy[:rows]), other(full), bias) for rows in (12, 13))
-        assert skipping.tobytes() == plain[:12].tobytes()
-        skipping, plain = (kernels.matmul(one(full.T), other(gappy[:rows].T)) for rows in (12, 13))
-        assert skipping.tobytes() == plain[:, :12].tobytes()
+        skipping, plain = (kernels.matmul(one(gappy), other(full[:, :n]), bias[:n]) for n in (64, 65))
+        assert skipping.tobytes() == plain[:, :64].tobytes()
+        skipping, plain = (kernels.matmul(one(full[:, :n].T), other(gappy[:12].T)) for n in (64, 65))
+        assert skipping.tobytes() == plain[:64].tobytes()

@@ -56,24 +56,23 @@ class AgreementWorld:
         near_kind = (kind + rng.integers(1, kinds, size=count)) % kinds
         near_plural = plural ^ (rng.random(count) < trap)
         is_fronted = rng.random(count) < fronted
-
-        # Lay out the longest sentence, with a blank in each adjective slot that goes unused.
         adjective = rng.integers(len(ADJECTIVES), size=(count, 2))
         second = (adjective + rng.integers(1, len(ADJECTIVES), size=(count, 2))) % len(ADJECTIVES)
         used = rng.integers(3, size=(count, 2))
-        tokens = np.full((count, LENGTH), GAP)
-        tokens[:, [0, 4, 5]] = THE, NEAR, THE
-        tokens[:, [1, 6]] = np.where(used > 0, FIRST_ADJECTIVE + adjective, GAP)
-        tokens[:, [2, 7]] = np.where(used > 1, FIRST_ADJECTIVE + second, GAP)
-        tokens[:, 3] = FIRST_NOUN + 2 * kind + plural
-        tokens[:, 8] = FIRST_NOUN + 2 * near_kind + near_plural
-        tokens[is_fronted] = tokens[is_fronted][:, [4, 5, 6, 7, 8, 0, 1, 2, 3, 9]]
-        tokens = np.take_along_axis(tokens, np.argsort(tokens == GAP, axis=1, kind="stable"), axis=1)
 
-        first, last = np.nonzero(tokens >= FIRST_NOUN)[1].reshape(count, 2).T
-        return Sentences(
-            tokens, IS + plural, np.where(is_fronted, last, first), np.where(is_fronted, first, last)
-        )
+        nouns = FIRST_NOUN + 2 * kind + plural, FIRST_NOUN + 2 * near_kind + near_plural
+        draws = (*nouns, FIRST_ADJECTIVE + adjective, FIRST_ADJECTIVE + second, used, is_fronted)
+        rows = []
+        for subject, near, firsts, seconds, lengths, turned in zip(
+            *map(np.ndarray.tolist, draws), strict=True
+        ):
+            main = [THE, *(firsts[0], seconds[0])[: lengths[0]], subject]
+            aside = [NEAR, THE, *(firsts[1], seconds[1])[: lengths[1]], near]
+            words = aside + main if turned else main + aside
+            ends = (len(words), len(aside)) if turned else (len(main), len(words))
+            rows.append([*words, *[GAP] * (LENGTH - len(words)), ends[0] - 1, ends[1] - 1])
+        table = np.array(rows, int).reshape(count, LENGTH + 2)
+        return Sentences(table[:, :LENGTH].copy(), IS + plural, table[:, -2], table[:, -1])
 
     def read(self, text: str) -> Array:
         """Tokens for a typed sentence. The closing blank may be left out."""

@@ -5,7 +5,7 @@
 enum { WIDE = 32, SAMPLE = 256 };  // the columns that are summed at once; the floats that are inspected
 
 static int is_worth_skipping(const float *left, int rows, int columns, int inner) {
-  if (rows % 4 || columns % WIDE || inner % 64) return 0;
+  if (rows < 4 || columns % WIDE || inner % 64) return 0;
   int zeros = 0;
   for (int i = 0; i < SAMPLE; i++) zeros += left[i] == 0;
   return 3 * zeros > SAMPLE;
@@ -38,7 +38,7 @@ INLINE void put_sum(float *to, const float *sum, const float *start) {
   AT(to) = start ? AT(sum) + AT(start) : AT(sum);
 }
 
-// With `flip`, the result is stored transposed.
+// `rows` is a multiple of four. With `flip`, the result is stored transposed.
 static void multiply_sparse(int rows, int columns, int inner, Matrix a, Matrix b, const float *bias, float *out,
                             int flip) {
   float turned[4 * DEPTH], sums[4 * WIDE];
@@ -74,8 +74,14 @@ KERNEL matmul(const float *a, const float *b, const float *bias, float *out, int
               int a_is_transposed, int b_is_transposed) {
   Matrix left = a_is_transposed ? (Matrix){a, 1, rows} : (Matrix){a, inner, 1};
   Matrix right = b_is_transposed ? (Matrix){b, 1, inner} : (Matrix){b, columns, 1};
-  if (is_worth_skipping(a, rows, columns, inner)) multiply_sparse(rows, columns, inner, left, right, bias, out, 0);
-  else if (!bias && is_worth_skipping(b, columns, rows, inner))
+  int done = 0;
+  if (is_worth_skipping(a, rows, columns, inner)) {
+    done = rows & ~3;
+    multiply_sparse(done, columns, inner, left, right, bias, out, 0);
+  } else if (!bias && columns % 4 == 0 && is_worth_skipping(b, columns, rows, inner)) {
+    done = rows;
     multiply_sparse(columns, rows, inner, transposed(right), transposed(left), 0, out, 1);
-  else multiply(rows, columns, inner, left, right, bias, out, columns, FULL);
+  }
+  left.at += done * left.down;
+  if (done < rows) multiply(rows - done, columns, inner, left, right, bias, out + done * columns, columns, FULL);
 }

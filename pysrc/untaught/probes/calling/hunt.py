@@ -20,12 +20,16 @@ from untaught.vectors import orthonormal
 from untaught.worlds.calling import CallingGame
 
 SEARCH_ROUNDS, SWEEP_ROUNDS, FRESH_ROUNDS = 64, 24, 200
+SHARES = {"heads": 0.36, "neurons": 0.49, "traces": 0.09, "subspaces": 0.06}  # of the time
+HALVES = (("heads", "traces", "subspaces"), ("neurons",))  # for two workers to take one each
 
 
 class _Hunt:
     def __init__(self, model: Transformer, game: CallingGame, seed: int) -> None:
         self.model, self.game, self.rng = model, game, stream(seed, "search")
         self.rounds = game.sample(self.rng, SEARCH_ROUNDS)
+        # Drawn now, so that no stage depends on whether another has run.
+        self.shuffle = self.rng.permutation(model.cfg.n_layers * model.cfg.d_mlp)
         self.few = self.rounds[:SWEEP_ROUNDS]  # for the sweeps that try hundreds of things
         self.fresh = game.sample(stream(seed, "confirmation"), FRESH_ROUNDS)
         self.means = mean_activations(model, self.rounds)
@@ -88,7 +92,7 @@ class _Hunt:
             effects[neuron] = effect
             yield 0.9 * len(effects) / total
         ranked = sorted(effects, key=lambda neuron: -effects[neuron])
-        shuffled = [ranked[i] for i in self.rng.permutation(total)]
+        shuffled = [ranked[i] for i in self.shuffle]
         curve = []
         for count in (2**power for power in range(total.bit_length())):
             hooks = ablate_neurons(ranked[:count], self.means)
@@ -131,20 +135,19 @@ class _Hunt:
         self.found["subspaces"] = sites
 
 
+def gathering(model: Transformer, game: CallingGame, seed: int, stages: Sequence[str]) -> Work[Json]:
+    """The evidence from some of the stages."""
+    search, done, whole = _Hunt(model, game, seed), 0.0, sum(SHARES[stage] for stage in stages)
+    for stage in stages if findings.has_rule(search.intact) else ():
+        for within in getattr(search, stage)():
+            yield (done + SHARES[stage] * within) / whole
+        done += SHARES[stage]
+    return search.found
+
+
 def hunting(model: Transformer, game: CallingGame, seed: int) -> Work[Json]:
-    search = _Hunt(model, game, seed)
-    if findings.has_rule(search.intact):
-        done = 0.0
-        for stage, share in (
-            (search.heads, 0.45),
-            (search.neurons, 0.43),
-            (search.traces, 0.06),
-            (search.subspaces, 0.06),
-        ):
-            for within in stage():
-                yield done + share * within
-            done += share
-    return search.found | findings.summarise(search.found)
+    found = yield from gathering(model, game, seed, list(SHARES))
+    return found | findings.summarise(found)
 
 
 def hunt(model: Transformer, game: CallingGame, seed: int = 0) -> Json:

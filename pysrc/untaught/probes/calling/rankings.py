@@ -5,7 +5,7 @@ import numpy as np
 from untaught.basics import Array, Json, Metrics
 from untaught.nn import ops
 from untaught.probes.ablation import ablate_heads
-from untaught.probes.calling.attention import attention_on_caller
+from untaught.probes.calling.attention import paid_to_caller
 from untaught.probes.parts import all_heads, head_name
 from untaught.probes.rerun import Rerun
 from untaught.training.language import QUICK_ROUNDS, CallingExperiment
@@ -14,7 +14,9 @@ from untaught.training.language import QUICK_ROUNDS, CallingExperiment
 def compare_rankings(experiment: CallingExperiment) -> Json:
     """The intact model's scores; and for each head its attention, and how they change when it is zeroed."""
     model, game, rounds = experiment.model, experiment.world, experiment.unseen(QUICK_ROUNDS)
-    rerun, attention = Rerun(model, rounds[:, :-1]), attention_on_caller(model, rounds)
+    rerun, layers = Rerun(model, rounds[:, :-1], also=("hook_pattern",)), range(model.cfg.n_layers)
+    patterns = [rerun.kept(f"blocks.{layer}.attn.hook_pattern") for layer in layers]
+    attention = paid_to_caller(np.stack(patterns, axis=1))
 
     def scores(logits: Array) -> Metrics:
         return game.score(rounds, ops.log_softmax(logits))

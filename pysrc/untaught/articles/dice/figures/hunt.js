@@ -1,7 +1,8 @@
 // The hunt runs when it is asked for, on the weights of that moment, and its findings stay until the next.
 import { wiring } from "untaught/charts/wiring.js";
-import { wireJob } from "untaught/kit/sweep.js";
-import { say, tabVisible } from "untaught/shell/dom.js";
+import { workThrough } from "untaught/kit/pool.js";
+import { resultOf, wireJob } from "untaught/kit/sweep.js";
+import { say } from "untaught/shell/dom.js";
 import { drawEvidence } from "./hunt-evidence.js";
 
 /** @param {Figure<Payloads.dice.hunt>} figure */
@@ -23,26 +24,25 @@ export default function hunt(figure) {
   const job = wireJob(figure, async (signal, progress) => {
     engine.play(false);
     const [asker, started, { token }] = ["hunt", performance.now(), figure.runs];
-    const { result: weights } = await engine.send("hold", {
-      asker,
-      figure: placing.figure,
-      at: engine.focus.moment,
-    });
-    while (!signal.aborted) {
-      if (token !== figure.runs.token) return "Cancelled, because the run was replaced.";
-      const { result } =
-        (await engine.python?.ask({ demo: engine.page.demo, command: "go_on", args: { asker } })) ?? {};
-      if (signal.aborted) break;
-      if (!result || result.error) return result?.error ?? "Python is not running.";
-      if (result.data) {
-        hunted = { weights, token };
-        show(result.data.payload);
-        return `Done in ${Math.round((performance.now() - started) / 1000)} s.`;
-      }
-      progress(result.progress);
-      await tabVisible();
+    const wish = { asker, figure: placing.figure, at: engine.focus.moment, function: "divide" };
+    const weights = await resultOf(engine, "hold", wish);
+    let divided;
+    while (!divided?.data && !signal.aborted) {
+      divided = await resultOf(engine, "go_on", { asker });
+      if (divided.error) return divided.error;
     }
-    return "";
+    if (signal.aborted) return "";
+    const { tasks, about } = divided.data.payload;
+    const outcomes = await workThrough(figure, tasks, signal, (_, share) => {
+      progress(share);
+      if (token !== figure.runs.token) job.finish("Cancelled, because the run was replaced.");
+    });
+    const failure = outcomes.find((outcome) => outcome?.error);
+    if (signal.aborted || failure) return failure?.error ?? "";
+    const args = { results: outcomes.map(({ data }) => data), about };
+    show(await resultOf(engine, "call", { figure: placing.figure, function: "merge", args }));
+    hunted = { weights, token };
+    return `Done in ${Math.round((performance.now() - started) / 1000)} s.`;
   });
 
   const begin = () => show(placing.stored ?? placing.first);

@@ -1,7 +1,8 @@
 import * as d3 from "untaught/charts/d3.js";
 import { lines } from "untaught/charts/lines.js";
 import { SHARE_AXIS } from "untaught/kit/curves.js";
-import { wireJob, workThrough } from "untaught/kit/sweep.js";
+import { workThrough } from "untaught/kit/pool.js";
+import { wireJob } from "untaught/kit/sweep.js";
 import { fillTable, find, findAll, make, offer, say } from "untaught/shell/dom.js";
 import { download, toBase64 } from "untaught/shell/files.js";
 import { count, fixed, formats } from "untaught/shell/format.js";

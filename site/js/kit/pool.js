@@ -1,0 +1,98 @@
+// Long jobs, shared among as many workers as the device has room for.
+import { Python } from "../runtime/client.js";
+import { Fault } from "../runtime/fault.js";
+import { tabVisible } from "../shell/dom.js";
+
+const MOST_WORKERS = 6;
+const GIGABYTES_A_WORKER = 0.5;
+const [LINGER_MS, IDLE_MS] = [1000, 60_000];
+/** @type {Python | undefined} started ahead of a job, since starting takes as long as a third of one */
+let spare;
+let [retirement, jobs] = [0, 0];
+
+function roomForWorkers() {
+  const memory = /** @type {Data} */ (navigator).deviceMemory ?? 2;
+  return Math.max(
+    1,
+    Math.min(navigator.hardwareConcurrency || 1, Math.floor(memory / GIGABYTES_A_WORKER), MOST_WORKERS),
+  );
+}
+
+function takeSpare() {
+  const taken = spare;
+  spare = undefined;
+  clearTimeout(retirement);
+  return taken;
+}
+
+/**
+ * Start one helper while the reader lingers where a job begins. It is let go if they never ask.
+ * @param {Figure} figure
+ * @param {HTMLElement} button
+ */
+export function readiesHelper({ engine }, button) {
+  let timer = 0;
+  function ready() {
+    if (spare || jobs || roomForWorkers() < 2) return;
+    if (!engine.python || engine.playing) {
+      timer = setTimeout(ready, LINGER_MS);
+      return;
+    }
+    const helper = new Python(engine.page.runtime, { onFault: () => spare === helper && takeSpare() });
+    helper.ready.catch(() => {});
+    spare = helper;
+    retirement = setTimeout(() => takeSpare()?.close(), IDLE_MS);
+  }
+  new IntersectionObserver((entries) => {
+    clearTimeout(timer);
+    if (entries.at(-1)?.isIntersecting) timer = setTimeout(ready, LINGER_MS);
+  }).observe(button);
+}
+
+/**
+ * Each task goes to whichever worker is free, and its result keeps its place, so the order makes no difference.
+ * @param {Figure} figure whose view has `work`
+ * @param {Data[]} tasks
+ * @param {AbortSignal} signal
+ * @param {(results: Data[], share: number, isNew: boolean) => void} report results are `{data}` or `{error}`
+ */
+export async function workThrough({ engine, placing }, tasks, signal, report) {
+  const { demo, runtime } = engine.page;
+  const [results, shares, waiting] = [new Array(tasks.length), tasks.map(() => 0), [...tasks.keys()]];
+  const asker = `job-${Math.random()}`;
+  const helpers = Array.from(
+    { length: Math.min(roomForWorkers(), tasks.length) - 1 },
+    () => takeSpare() ?? new Python(runtime, {}),
+  );
+  const dismiss = () => {
+    for (const helper of helpers) helper.close();
+  };
+  signal.addEventListener("abort", dismiss);
+
+  /** @param {Python | undefined} python */
+  async function serve(python) {
+    await python?.ready;
+    for (let index = waiting.shift(); index !== undefined && !signal.aborted; index = waiting.shift()) {
+      while (!results[index] && !signal.aborted) {
+        await tabVisible();
+        const args = { asker, figure: placing.figure, task: tasks[index] };
+        const { result } = (await python?.ask({ demo, command: "work", args })) ?? {};
+        if (!result) throw new Fault("Python is not running.");
+        shares[index] = result.progress ?? 1;
+        if (result.progress === undefined) results[index] = result;
+        if (!signal.aborted)
+          report(results, shares.reduce((sum, share) => sum + share) / tasks.length, index in results);
+      }
+    }
+    if (results.filter(Boolean).length === tasks.length) dismiss();
+  }
+
+  // The reader's own worker joins in between its other requests, so work starts at once.
+  jobs += 1;
+  const outcomes = await Promise.allSettled([engine.python, ...helpers].map(serve));
+  jobs -= 1;
+  dismiss();
+  const failure = outcomes.find((outcome) => outcome.status === "rejected");
+  if (failure && !signal.aborted && results.filter(Boolean).length < tasks.length) throw failure.reason;
+  return results;
+}
