@@ -74,6 +74,11 @@ def _own_chance(odds: Array) -> str:
     return f"{np.diag(odds).mean():.1%}"
 
 
+def _change(before: float, after: float) -> str:
+    was, now = percent(before), percent(after)
+    return f"stayed {now}" if was == now else f"went from {was} to {now}"
+
+
 def _verdict(rewrite: Rewrite, before: Outcome, after: Outcome, trained: int) -> str:
     callers = len(rewrite.targets)
     if trained:
@@ -126,10 +131,9 @@ def view(
         control=_play(unaimed),
         said=round_of(edited, game, luck),
         verdict=_verdict(rewrite, before, after, moment.step - rewrite.step),
-        damage=f"The copy went from {percent(before.copy)} right to {percent(after.copy)}, "
-        f"and the fixed words, such as “chiama”, from {percent(before.forced)} to {percent(after.forced)}. "
-        "That is on real rounds. In its own, one slip can lead it "
-        "somewhere it has never been, and derail it.",
+        damage=f"On real rounds, the copy {_change(before.copy, after.copy)} right, "
+        f"and the fixed words, such as “chiama”, {_change(before.forced, after.forced)}. "
+        "In a round of its own, one slip can lead it somewhere it has never been, and derail it.",
     )
 
 

@@ -42,7 +42,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
   // With every share written out, the lanes' names lie over the arcs instead of taking room from the words.
   const isTight = shares && width < 520;
   const left = data.lanes.length > 1 && !isTight ? widest(data.lanes.map(({ name }) => name)) + 4 : 0;
-  const room = Math.floor((width - left) / (shares ? NARROWEST_SLOT - 2 : NARROWEST_SLOT + 2));
+  const room = Math.floor((width - left) / (shares ? NARROWEST_SLOT - 5 : NARROWEST_SLOT + 2));
   const { words, lanes, shift } = pool(data.words, data.lanes, room);
   const slot = Math.min((width - left - 8) / words.length, 130);
   const x = (/** @type {number} */ index) => (width + left) / 2 + slot * (index - (words.length - 1) / 2);

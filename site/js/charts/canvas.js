@@ -71,7 +71,11 @@ export function mark(parent, tag, attributes) {
  * @param {string} [classes] `middle` and `end` set the alignment
  */
 export const label = (parent, text, x, y, classes = "") =>
-  mark(parent, "text", { x, y: y + 4, class: classes }).text(text);
+  mark(parent, "text", {
+    x,
+    y: y + 4,
+    class: /^L\dH\d+$/.test(text) ? `${classes} head-name` : classes,
+  }).text(text);
 
 /**
  * Move positions apart, in place and as little as will do, keeping them within bounds.

@@ -13,7 +13,7 @@ export function seats(element, players, calls, odds) {
   const size = Math.min(element.clientWidth, 264);
   const [centre, middle, radius] = [element.clientWidth / 2, size / 2, size / 2 - 24];
   const at = (/** @type {number} */ seat, reach = radius) => {
-    const angle = (2 * Math.PI * seat) / players.length;
+    const angle = (2 * Math.PI * (seat - 0.5)) / players.length;
     return [centre + reach * Math.sin(angle), middle - reach * Math.cos(angle)];
   };
   const svg = canvas(
@@ -31,8 +31,8 @@ export function seats(element, players, calls, odds) {
     const [[x0, y0], [x1, y1]] = [at(from, radius - 17), at(to, radius - 19)];
     const [cx, cy] = [(x0 + x1 + 2 * centre) / 4, (y0 + y1 + 2 * middle) / 4];
     if (from === to) {
-      const [x, y] = at(from, radius - 29);
-      mark(group, "circle", { cx: x, cy: y, r: 11, class: "line" });
+      const [x, y] = at(from, radius - 36);
+      mark(group, "circle", { cx: x, cy: y, r: 9, class: "line" });
       if (broken) label(group, "✕", x, y, "middle tint strong");
       return;
     }
@@ -46,8 +46,10 @@ export function seats(element, players, calls, odds) {
   });
 
   return players.map((name, seat) => {
-    const [[x, y], text] = [at(seat), fit(name, players.length > 10 ? 34 : 44)];
+    const [[seatX, y], text] = [at(seat), fit(name, players.length > 10 ? 34 : 44)];
     const [width, height] = [Math.max(textWidth(text) + 12, odds ? 36 : 28), odds ? 34 : 26];
+    // The two at the head of the table make room for each other's names.
+    const x = seat > 1 ? seatX : centre + (seat ? 1 : -1) * Math.max(Math.abs(seatX - centre), width / 2 + 1);
     const box = { x: x - width / 2, y: y - height / 2, width, height };
     const group = mark(svg, "g", { class: odds ? "subject" : "truth" });
     mark(group, "rect", { ...box, rx: 13, class: "chip" });

@@ -5,7 +5,7 @@ import { signedCells } from "./signed-cells.js";
 
 /** @typedef {{rows: number[], columns: number[]}} Block each from its first to just past its last */
 
-const [LEFT, TOP] = [32, 18];
+const [LEFT, TOP] = [36, 18];
 
 /**
  * One page of a weight matrix as a heat map, with its heads ruled off and the selected block outlined.
@@ -39,8 +39,10 @@ export function sheet(element, { weight, values, top, left, page, heads }, selec
   for (const head of heads) {
     outline(head, "baseline");
     const [[x0, x1], [y0, y1]] = [head.columns.map(x), head.rows.map(y)];
-    if (x1 - x0 < 40 || y1 - y0 < 16) continue;
-    label(mark(svg, "g", { "data-head": head.name }), head.name, x0 + 4, y0 + 10, "strong halo");
+    if (x1 - x0 < 56 || y1 - y0 < 32) continue;
+    const isColumn = head.rows[1] - head.rows[0] > head.columns[1] - head.columns[0];
+    const [at, height] = isColumn ? [(x0 + x1) / 2 + 4, 8] : [LEFT / 2 - 2, (y0 + y1) / 2 + 4];
+    label(mark(svg, "g", { "data-head": head.name }), head.name, at, height, "strong middle");
   }
   outline(selected, "outline");
 

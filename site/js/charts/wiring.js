@@ -2,7 +2,7 @@
 import { percent } from "../shell/format.js";
 import { canvas, label, mark, textWidth } from "./canvas.js";
 
-const [CHIP, ROW] = [26, 72];
+const [CHIP, ROW, BEND] = [26, 72, 42];
 
 /**
  * @param {Payloads.Shape} shape
@@ -21,9 +21,23 @@ function nodesOf({ layers, heads, blocks }, width) {
       nodes.push({ name: `L${layer}H${head}`, x, y, width: Math.min(pitch - 4, 64), style: "attention" });
     }
     if (blocks)
-      nodes.push({ name: `feed-forward ${layer}`, x: middle, y: below(ROW), width: 112, style: "copy" });
+      nodes.push({ name: `feed-forward ${layer}`, x: middle, y: below(ROW), width: 104, style: "copy" });
   }
   return [...nodes, { name: "read-out", x: middle, y: below(ROW + 8), width: span - 2, style: "truth" }];
+}
+
+/**
+ * The nearest place to `x` where a ribbon can run straight down past some parts, trying one side first.
+ * @param {{x: number, width: number}[]} parts
+ * @param {number} x
+ * @param {number} side
+ * @param {number} width
+ */
+function freeLane(parts, x, side, width) {
+  const tried = Array.from({ length: 90 }, (_, index) => x + side * (index % 2 ? 2 : -2) * index);
+  const isFree = (/** @type {number} */ at) =>
+    at > 6 && at < width - 6 && parts.every((part) => Math.abs(part.x - at) > part.width / 2 + 7);
+  return tried.find(isFree) ?? x;
 }
 
 /**
@@ -77,13 +91,14 @@ export function wiring(element, shape, { edges = [], lit = [], style, descriptio
     if (!from || !to) continue;
     const [x0, x1] = [isWide(from) ? to.x : from.x, isWide(to) ? from.x : to.x];
     const [y0, y1] = [from.y + CHIP / 2, to.y - CHIP / 2];
-    // Bow out round any part that stands in the way.
-    const blocked = nodes.filter(
-      (node) => node.y > y0 && node.y < y1 && Math.abs(node.x - (x0 + x1) / 2) < node.width / 2 + 4,
-    );
-    const side = (x0 + x1) / 2 > element.clientWidth / 2 === isWide(to) ? -1 : 1;
-    const bow = blocked.length ? side * 1.4 * (Math.max(...blocked.map((node) => node.width / 2)) + 10) : 0;
-    const [near, far] = bow ? [y0 + (y1 - y0) * 0.2, y0 + (y1 - y0) * 0.8] : [(y0 + y1) / 2, (y0 + y1) / 2];
+    const between = nodes.filter((node) => node.y > y0 && node.y < y1);
+    const lane = freeLane(between, isWide(to) ? x0 : x1, isWide(to) ? -1 : 1, element.clientWidth);
+    const [start, end] = [isWide(from) ? lane : x0, isWide(to) ? lane : x1];
+    const curve = (/** @type {number[]} */ ...[xa, ya, xb, yb]) =>
+      `C${xa} ${(ya + yb) / 2} ${xb} ${(ya + yb) / 2} ${xb} ${yb}`;
+    const d = between.length
+      ? `M${start} ${y0}${curve(start, y0, lane, y0 + BEND)}V${y1 - BEND}${curve(lane, y1 - BEND, end, y1)}`
+      : `M${x0} ${y0}${curve(x0, y0, x1, y1)}`;
     const head = [sender, receiver].find((name) => named.get(name)?.style === "attention");
     const group = mark(svg, "g", {
       class: `flows ${style}`,
@@ -93,7 +108,7 @@ export function wiring(element, shape, { edges = [], lit = [], style, descriptio
     });
     const width = 2 + 18 * Math.min(Math.max(share, 0), 1) ** 0.75;
     mark(group, "path", {
-      d: `M${x0} ${y0}C${x0 + bow} ${near} ${x1 + bow} ${far} ${x1} ${y1}`,
+      d,
       class: "ribbon",
       "stroke-width": width,
       "stroke-opacity": 0.6,

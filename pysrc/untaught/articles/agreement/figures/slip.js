@@ -22,7 +22,11 @@ export default function slip(figure) {
     const next = SENTENCES[answers.length];
     const wrong = SENTENCES.find(({ answer }, index) => answers[index] !== answer);
     const { start, answer, subject, lure } = next ?? wrong ?? SENTENCES[3];
-    prompt.replaceChildren(`${start} `, make("span", { className: "blank" }, next ? "___" : answer), " …");
+    prompt.replaceChildren(
+      `${start} `,
+      make("span", { className: "blank" }, next ? "___" : answer),
+      "\u00a0…",
+    );
     const pull = lure ? `, though “${lure}” is nearer and pulls the other way` : "";
     const outcome = wrong
       ? `You slipped on “${start}”. It takes “${answer}”, to match “${subject}”${pull}.`
