@@ -106,15 +106,16 @@ def test_bad_or_big_data_is_named_and_loses_nothing(visit):
     expect(problem).to_contain_text("larger than the limit")
     panel.press("Your minimal pairs").part("pasted").fill("".join(f"a {n} is,a {n} are\n" for n in range(9)))
     panel.press("Use this")
-    expect(problem).to_contain_text("no header with columns")
+    expect(problem).to_contain_text("add a header above them")
     panel.shows("examples", 40)
 
-    words = np.random.default_rng(0).integers(500, size=(3000, 6))
+    words = np.random.default_rng(0).integers(500, size=(4000, 6))
     text = "".join(" ".join(f"w{word}" for word in line) + "\n" for line in words)
     choose(panel.press("Your text"), "many.txt", text)
     panel.until("ready").press("Copy link")
     expect(panel.part("shared")).to_contain_text("too big for a link. Save the run file")
     assert panel.saved_run().data == text
+    expect(panel.part("pasted")).to_have_attribute("placeholder", re.compile("in use, but too long to edit"))
 
 
 def test_typed_work_survives_a_reload_and_an_example(visit):

@@ -52,6 +52,13 @@ def test_the_summary_counts_a_single_sentence_as_one():
     )
 
 
+def test_the_summary_accounts_for_repeats_of_what_is_held_out():
+    run = Run("workshop", data="a\nb\nc\nd\ne\n" * 3, tokens="words", **TINY)
+    assert world.view(run.now())["summary"].endswith(
+        "12 sentences to train on, 1 sentence held out. Left out of both: 2 repeats of what is held out."
+    )
+
+
 def test_padding_does_not_count_in_a_sentences_score():
     experiment = Run("workshop", data=RAGGED, **TINY).experiment
     sentences = experiment.training[:7]

@@ -135,6 +135,11 @@ REFUSED = {
         table(header=("right", "wrong", "group")),
         "has the columns “right”, “wrong” and “group”",
     ),
+    "pairs with no header": (
+        "a.csv",
+        "".join(f"Key {n} is,Key {n} are\n" for n in range(9)),
+        "“Key 0 is” and “Key 0 are”.* add a header",
+    ),
     "only the bad column": ("a.csv", "bad_sentence\n" + SENTENCES, "has the columns “bad_sentence”"),
     "doubled column": ("a.csv", "Title\n" + table(header=("good", "bad", "good")), "line 2 names .* twice"),
     "missing cell": ("a.csv", "Title\n\n" + table() + "alone\n", "Line 10 has no “bad” sentence"),

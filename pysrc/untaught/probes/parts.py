@@ -12,10 +12,6 @@ def all_heads(model: Transformer) -> list[Part]:
     return list(product(range(model.cfg.n_layers), range(model.cfg.n_heads)))
 
 
-def all_neurons(model: Transformer) -> list[Part]:
-    return list(product(range(model.cfg.n_layers), range(model.cfg.d_mlp)))
-
-
 def head_name(head: Part) -> str:
     return f"L{head[0]}H{head[1]}"
 

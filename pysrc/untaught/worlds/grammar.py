@@ -92,11 +92,6 @@ class Grammar:
         of_parses = float(self._surprise_by_length[1:].sum()) / self.kept + math.log(self.kept)
         return max(of_parses - self.ambiguity, 0) / (self.mean_length + 1)
 
-    def best_loss(self, sentences: Iterable[Sequence[str]]) -> float:
-        """What a perfect model scores on these very sentences."""
-        each = [(-math.log(self.probability(words)), len(words) + 1) for words in sentences]
-        return sum(surprise for surprise, _ in each) / sum(tokens for _, tokens in each)
-
 
 class _Pairs:
     """The same grammar with at most two symbols to a rule, as arrays. Symbol 0 is the start.

@@ -12,7 +12,7 @@ export const sequenceOf = ({ focus: { text, draw } }) => ({
 });
 
 /** @param {Engine} engine */
-export const pointedAt = (engine) => ({ ...sequenceOf(engine), position: engine.focus.position });
+const pointedAt = (engine) => ({ ...sequenceOf(engine), position: engine.focus.position });
 
 /**
  * Keep a figure with a position slider drawn from its view of the chosen position.

@@ -71,8 +71,6 @@ export function offer(select, options, value) {
   select.disabled = options.length < 2;
 }
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-
 /** @param {HTMLElement} element */
 export function reveal(element) {
   element.scrollIntoView({ block: "start" });

@@ -30,11 +30,11 @@ _ORDERS = {
 
 def _settled_kind(layout: Layout, kind: str, columns: str) -> str:
     if layout.name == "grid" and layout.header and (layout.kind or kind in (AUTO, "pairs")):
-        error = tables.unknown_columns("columns", layout.header.names)
+        error = tables.unknown_columns("columns", layout.header.cells)
         if layout.kind:
             raise error
         raise UndecidedError(
-            f"{error} If it is not a table: --kind sentences.",
+            f"{error} If they are a pair, add a header above them. If it is not a table: --kind sentences.",
             {"They are sentences": {"kind": "sentences"}},
             error.columns,
         )

@@ -32,7 +32,11 @@ class Row(NamedTuple):
 class Header(NamedTuple):
     at: int  # among the filled lines
     separator: str
-    names: list[str]
+    cells: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return [plain(cell) for cell in self.cells]
 
 
 def plain(name: str) -> str:
@@ -77,7 +81,8 @@ def find_header(filled: list[Line], picked: str) -> Header | None:
     usual = {"", *(name for names in _NAMES.values() for name in names)}
     for at, line in enumerate(filled[:HEADER_WITHIN]):
         for separator in SEPARATORS:
-            names = [plain(cell) for cell in cells_of(line.text, separator)]
+            header = Header(at, separator, cells_of(line.text, separator))
+            names = header.names
             if not (found := roles(names, picked)):
                 continue
             below = filled[at + 1 : at + 11]
@@ -92,7 +97,7 @@ def find_header(filled: list[Line], picked: str) -> Header | None:
                     raise UntaughtError(
                         f"The header on line {line.number} names “good” or “bad” twice. Keep one of each."
                     )
-                return Header(at, separator, names)
+                return header
     return None
 
 
@@ -105,16 +110,18 @@ def find_grid(filled: list[Line]) -> Header | None:
             # Sentences can all have one comma too, but a space follows theirs.
             is_tight = separator == "\t" or f"{separator} " not in filled[at].text
             if is_even and is_tight and all(any(row[1:]) for row in rows):
-                return Header(at, separator, [plain(cell) for cell in rows[0]])
+                return Header(at, separator, rows[0])
     return None
 
 
 def find_half_header(filled: list[Line]) -> Header | None:
     """A first line that names a column of bad sentences, which must never be trained on as prose."""
     for separator in SEPARATORS:
-        names = [plain(cell) for line in filled[:1] for cell in cells_of(line.text, separator)]
-        if set(names) & (set(_NAMES["bad"]) - {"bad"}):
-            return Header(0, separator, names)
+        header = Header(
+            0, separator, [cell for line in filled[:1] for cell in cells_of(line.text, separator)]
+        )
+        if set(header.names) & (set(_NAMES["bad"]) - {"bad"}):
+            return header
     return None
 
 
@@ -138,7 +145,8 @@ def _records(lines: list[Line], separator: str) -> Iterator[tuple[int, list[str]
 
 
 def table_rows(filled: list[Line], header: Header, picked: str) -> Iterator[Row]:
-    found, width = roles(header.names, picked) or {}, len(header.names)
+    names = header.names
+    found, width = roles(names, picked) or {}, len(names)
     records = [
         (line, cells) for line, cells in _records(filled[header.at + 1 :], header.separator) if any(cells)
     ]
@@ -152,7 +160,7 @@ def table_rows(filled: list[Line], header: Header, picked: str) -> Iterator[Row]
                 f"Line {line} has more cells than the header. Put quotes around a "
                 f"sentence that contains {header.separator!r}."
             )
-        fields = dict(zip(header.names, cells, strict=False))
+        fields = dict(zip(names, cells, strict=False))
         good, bad = fields.get(found["good"]), fields.get(found["bad"])
         if (plain(good or ""), plain(bad or "")) != (found["good"], found["bad"]):  # the header again
             yield Row(line, good, bad, fields.get(found.get("group", "\n")))

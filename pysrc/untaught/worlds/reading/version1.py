@@ -23,7 +23,6 @@ FEWEST_SENTENCES = 5
 LONGEST_WORD = 200
 HEADER_WITHIN = 20  # non-blank lines; those above it are a title
 LONGEST_UNBROKEN = 1_000  # normalising a pile of accents takes quadratic time
-NO_HEADER = f"The first {HEADER_WITHIN} lines have no header with columns “good” and “bad”."
 
 _SEPARATORS = ("\t", ",", ";", "|")
 _JSON_OPENING = re.compile(r'\s*(\[\s*$|(\[\s*)?\{\s*("|$))')

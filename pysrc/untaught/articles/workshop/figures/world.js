@@ -7,6 +7,7 @@ import { gameEditor } from "./game-editor.js";
 
 const KEPT = "workshop drafts";
 const TYPING_PAUSE_MS = 350;
+const TOO_LONG = "Your data is in use, but too long to edit here.";
 
 /** @typedef {{text?: string, content?: string}} Source typed text, or a file's bytes */
 
@@ -25,11 +26,13 @@ export default function world(figure) {
   /** @type {Set<string>} drafts that were sent to Python, and so are no news when they come back */
   const sent = new Set();
   let timer = 0;
+  let isTooLongToShow = false;
 
   function refresh() {
     for (const each of findAll(element, "[data-tab]")) each.ariaPressed = String(each.dataset.tab === tab);
     for (const section of findAll(element, "[data-for]")) section.hidden = !section.dataset.for.includes(tab);
     if (tab !== "game" && pasted.value !== drafts[tab]) pasted.value = drafts[tab];
+    pasted.placeholder = isTooLongToShow && tab === inUse.kind ? TOO_LONG : "";
     bringBack.hidden = !replaced[tab];
     // So that every button acts on what the reader can see.
     const isPending = tab !== inUse.kind || drafts[tab] !== inUse.text;
@@ -192,7 +195,7 @@ export default function world(figure) {
     figure.part("notes").replaceChildren(...notes.map((note) => make("li", {}, note)));
     const news = JSON.stringify([kind, text, summary, engine.isLive]);
     if (news === arrived) return;
-    arrived = news;
+    [arrived, isTooLongToShow] = [news, text === null];
     const isOurs = text !== null && sent.has(text) && inUse.text === text;
     const isTyped = tab !== inUse.kind || drafts[tab] !== inUse.text;
     if (isOurs || (text !== null && sent.has(text) && engine.isBusy)) return;

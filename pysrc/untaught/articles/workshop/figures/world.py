@@ -39,6 +39,9 @@ def view(moment: Snapshot) -> Payload:
     if isinstance(experiment, TextExperiment):
         held_out = counted(len(experiment.held_out), "pair" if experiment.pairs else "sentence")
         summary += f" {counted(len(experiment.training), 'sentence')} to train on, {held_out} held out."
+        repeats = len(experiment.world.sentences) - len(experiment.training) - len(experiment.held_out)
+        if repeats > 0:
+            summary += f" Left out of both: {counted(repeats, 'repeat')} of what is held out."
     is_game = isinstance(world, CallingGame)
     return Payload(
         kind=account.kind,
