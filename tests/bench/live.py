@@ -1,6 +1,5 @@
 """Whole runs and long jobs on the real pages, with their measuring and drawing."""
 
-import time
 from contextlib import contextmanager
 from statistics import median
 
@@ -16,6 +15,17 @@ _TIME_UNTIL_DONE = """button => new Promise(resolve => {
   new MutationObserver(() => {
     if (["done", "error"].includes(root.dataset.state)) resolve((performance.now() - start) / 1000);
   }).observe(root, {attributeFilter: ["data-state"]});
+  button.click();
+})"""
+_TIME_OF_JOB = """button => new Promise((resolve, reject) => {
+  const status = button.closest("[data-figure]").querySelector("[data-part=job-status]");
+  const bar = button.closest("[data-figure]").querySelector("[data-part=job-progress]");
+  const start = performance.now();
+  new MutationObserver(() => {
+    if (!bar.hidden) return;
+    if (status.textContent.includes("Done")) resolve((performance.now() - start) / 1000);
+    else reject(status.textContent);
+  }).observe(bar, {attributeFilter: ["hidden"]});
   button.click();
 })"""
 _ONE_CORE = "Object.defineProperty(Navigator.prototype, 'hardwareConcurrency', {value: 1})"
@@ -40,11 +50,7 @@ def _job(panel, figure, reading_ms=READING_MS):
     box = panel.figure(figure)
     box.locator("[data-part=job]").scroll_into_view_if_needed()
     panel.page.wait_for_timeout(reading_ms)
-    started = time.perf_counter()
-    box.locator("[data-part=job]").click()
-    for state in ("visible", "hidden"):
-        box.locator("[data-part=job-progress]").wait_for(state=state, timeout=300_000)
-    return time.perf_counter() - started
+    return box.locator("[data-part=job]").evaluate(_TIME_OF_JOB)
 
 
 def _many_runs(stage, article, figure, alone, reading_ms=READING_MS):

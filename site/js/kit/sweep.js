@@ -4,7 +4,7 @@ import { say } from "../shell/dom.js";
 import { percent, settingText } from "../shell/format.js";
 import { readiesHelper, workThrough } from "./pool.js";
 
-const REDRAW_MS = 800; // drawing takes a core from the workers
+const [PROGRESS_MS, REDRAW_MS] = [300, 1200]; // drawing takes a core from the workers
 
 /**
  * A command's result, for a job that cannot go on without it.
@@ -45,7 +45,10 @@ export function wireJob(figure, work) {
     const job = new AbortController();
     current = job;
     say(button, "Cancel");
+    let toldAt = -PROGRESS_MS;
     const progress = (/** @type {number} */ share) => {
+      if (performance.now() - toldAt < PROGRESS_MS) return;
+      toldAt = performance.now();
       [bar.value, bar.hidden] = [share, false];
       say(status, percent(share));
     };

@@ -20,8 +20,8 @@ from untaught.vectors import orthonormal
 from untaught.worlds.calling import CallingGame
 
 SEARCH_ROUNDS, SWEEP_ROUNDS, FRESH_ROUNDS = 64, 24, 200
-SHARES = {"heads": 0.36, "neurons": 0.49, "traces": 0.09, "subspaces": 0.06}  # of the time
-HALVES = (("heads", "traces", "subspaces"), ("neurons",))  # for two workers to take one each
+SHARES = {"heads": 0.4, "neurons": 0.41, "traces": 0.11, "subspaces": 0.08}  # of the time
+HALVES = (("heads", "subspaces"), ("neurons", "traces"))  # for two workers to take one each
 
 
 class _Hunt:
