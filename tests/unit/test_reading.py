@@ -101,12 +101,13 @@ def test_games(save, text):
     assert read(save(text), "a.json").to_json() == favourite().to_json()
 
 
-def test_groups_are_optional_and_may_be_numbers_or_differ_in_case():
+def test_groups_are_optional_and_may_be_numbers_or_be_typed_differently():
     assert read("".join(f"{good},{bad}\n" for good, bad, _ in [("good", "bad", ""), *PAIRS])).groups == [
         "pairs"
     ]
     assert read(json_lines().replace('"un"', "0").replace('"deux"', "1")).groups == ["0", "1"]
-    assert read(table().replace(",un\n", ",Un\n", 1)).groups == ["Un", "deux"]
+    for spelling in ("Un", "un.", "\uff55\uff4e"):
+        assert read(table().replace(",un\n", f",{spelling}\n", 1)).groups == [spelling, "deux"]
 
 
 @pytest.mark.parametrize(

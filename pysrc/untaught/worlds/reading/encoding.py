@@ -1,5 +1,6 @@
 """From sentences or pairs to a world of numbered tokens, with an account of what was done to them."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -103,9 +104,8 @@ class Encoder:
             if fault := next((reason for reason, applies in faults.items() if applies), None):
                 left_out.setdefault(fault, []).append(row.line)
                 continue
-            kept.append(
-                (good, bad, groups.setdefault(label.casefold(), label or "pairs"))
-            )  # spelt as it first appears
+            alike = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+            kept.append((good, bad, groups.setdefault(alike, label or "pairs")))  # spelt as it first appears
             if len(groups) > MOST_GROUPS:
                 raise UntaughtError(
                     f"Line {row.line} starts a group too many: the limit is {MOST_GROUPS}. Merge some."
