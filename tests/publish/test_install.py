@@ -5,6 +5,7 @@ import subprocess
 import sysconfig
 import venv
 
+import numpy
 import pytest
 
 from support.documents import examples
@@ -17,6 +18,11 @@ def call(*command, cwd):
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def runtime_of(site):
+    """These files are named by their content."""
+    return sorted(path.name for part in ("numpy", "stdlib") for path in site.glob(f"assets/{part}-*.bin"))
 
 
 def sites_wheel(site, _):
@@ -37,7 +43,9 @@ def git_url(_, folder):
 def test_an_installed_copy_builds_trains_and_runs_the_documented_api(site, tmp_path, package):
     home = tmp_path / "home"
     venv.create(home, symlinks=True)
-    (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    packages = next(home.glob("lib/*/site-packages"))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "numpy").symlink_to(numpy.__path__[0])  # beside ours, as after a real install
     python, untaught = home / "bin/python", home / "bin/untaught"
     source = package(site, tmp_path / "project")
     call(python, "-m", "pip", "install", "--ignore-installed", *ALONE, source, cwd=home)
@@ -47,6 +55,7 @@ def test_an_installed_copy_builds_trains_and_runs_the_documented_api(site, tmp_p
     call(untaught, "build", "mine", cwd=home)
     call(untaught, "build", "--offline", "--only", "dice", "--out", "ours", cwd=home)
     assert (home / "dist/embed/mine/index.html").is_file()
+    assert runtime_of(home / "ours") == runtime_of(site) != []
     assert (home / "ours/embed/rule/index.html").is_file()
     assert json.loads(call(untaught, "train", "mine", "--json", cwd=home))["mirror_accuracy"] > 0.95
     assert json.loads(call(untaught, "train", "agreement", "--json", cwd=home))["trap_accuracy"] == 1

@@ -11,7 +11,7 @@ from untaught.basics import Json, UntaughtError
 from untaught.publish import figures, output, posters, prose, single
 from untaught.publish.articles import Article, our_articles, read_article
 from untaught.publish.assets import Assets, bundle
-from untaught.publish.imports import for_the_browser, modules_of
+from untaught.publish.imports import modules_of
 from untaught.publish.pages import Draft
 from untaught.publish.places import SITE
 from untaught.publish.wheel import wheel
@@ -27,7 +27,7 @@ def chosen_articles(given: Sequence[Path], only: str | None) -> list[Article]:
             raise UntaughtError(
                 f"The name “{name}” is taken. An article is named after its folder, so rename that."
             )
-        modules_of(for_the_browser(folders.place(name)), folders.place(name))  # before anything imports them
+        modules_of(folders.place(name))  # before anything imports them
     articles = [read_article(name, folders.place(name) / "page.md") for name in names] or list(our_articles())
     if only:
         articles = [

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from untaught.basics import UntaughtError
@@ -50,9 +50,11 @@ def _of_numpy(within: list[str], names: list[str], line: int) -> Iterator[tuple[
             yield _WHOLE_RANDOM, line
 
 
-def modules_of(sources: Iterable[Path], home: Path) -> dict[str, str]:
+def modules_of(folder: Path) -> dict[str, str]:
     """Each with the first place that asks for it. Anything but NumPy and the standard library is refused."""
     found: dict[str, str] = {}
+    sources = for_the_browser(folder)
+    own = {"untaught", *(source.relative_to(folder).parts[0].removesuffix(".py") for source in sources)}
     for source in sources:
         try:
             tree = ast.parse(source.read_bytes(), source)
@@ -60,12 +62,11 @@ def modules_of(sources: Iterable[Path], home: Path) -> dict[str, str]:
             raise UntaughtError(f"{source}, line {error.lineno}: {error.msg}.") from None
         for module, line in _asked_for(tree):
             top = module.split(".")[0]
-            if top == "untaught" or (home / f"{top}.py").is_file() or any((home / top).glob("*.py")):
-                continue
-            if top != "numpy" and top not in sys.stdlib_module_names:
+            if top == "numpy" or top in sys.stdlib_module_names:
+                found.setdefault(module, f"{source}, line {line}")
+            elif top not in own:
                 raise UntaughtError(
                     f"{source}, line {line}: {top} cannot go to the reader’s browser, "
                     "which has only NumPy and Python’s standard library."
                 )
-            found.setdefault(module, f"{source}, line {line}")
     return found

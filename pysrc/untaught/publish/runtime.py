@@ -68,9 +68,9 @@ def packed_runtime(guests: list[str] | None = None) -> dict[str, Path]:
 
     The libraries are cut down to what this package and the guests import, and change only when that does.
     """
-    asked = modules_of(for_the_browser(PACKAGE), PACKAGE.parent)
+    asked = modules_of(PACKAGE)
     for name in guests or ():
-        asked = modules_of(for_the_browser(folders.place(name)), folders.place(name)) | asked
+        asked = modules_of(folders.place(name)) | asked
     try:
         archives = _packed("Cutting down NumPy and the standard library", {"modules": sorted(asked)})
     except ToolError as error:
