@@ -31,7 +31,7 @@ def own(site, tmp_path_factory):
     (home / "mirror/figures/sizes.py").write_text(examples("docs/adding-a-demo.md", "python")[-1])
     (home / "mirror/figures/sizes.js").write_text(*examples("docs/adding-a-demo.md", "js"))
     with (home / "mirror/page.md").open("a") as page:
-        page.write('\n{{ figure("sizes") }}\n')
+        page.write('\n{{ figure("sizes") }}\n\n{{ figure("maps", link="layers=1") }}\n')
     untaught_command("build", "brackets", "addition", "mirror", "--out", site.with_name("own"), cwd=home)
     return "../own/"
 
@@ -52,6 +52,11 @@ def test_an_example_trains_rewinds_and_replays_from_a_link(visit, own, name, ski
 def test_the_starter_and_the_documented_figure(visit, own):
     panel = visit(f"{own}mirror/#step=5", "paused").settled()
     assert panel.bars("sizes")["W_E"] > 0
+
+
+def test_an_embedded_figure_is_of_its_own_run_whichever_the_article_shows(visit, own):
+    panel = visit(f"{own}embed/mirror/#figure=maps&step=5", "paused")
+    expect(panel.figure("maps")).to_contain_text("L1H0")
 
 
 def test_the_documented_post_has_one_worker_for_each_run(blog, host, own):

@@ -132,6 +132,13 @@ MISTAKES = {
     "syntax": ("demo.py", WORLD.format("["), r"demo.py, line 4"),
     "scipy": ("demo.py", "import scipy\n" + WORLD.format("[1]"), r"demo.py, line 1.*scipy"),
     "no_figure": ("page.md", '+++\n+++\n\n{{ panel() }}\n{{ figure("lense") }}', r"page.md, line 5.*“lense”"),
+    "setting": (
+        "demo.py",
+        'import untaught\nDEMO = untaught.demo(lambda count: 0, [untaught.Setting("cnt", "N", 1, 1, 3)])',
+        r"demo.py, line 2.*settings by name.*count",
+    ),
+    "link": ("page.md", '+++\n+++\n{{ panel() }}\n{{ figure("lens", link="layer=1") }}', r"line 4.*“layer”"),
+    "no_page": ("page.md", "+++\n+++\n[dice](page:dcie)", r"page.md, line 3.*“dcie”"),
     "header": ("page.md", '+++\ntitel = "A"\n+++\n', r"page.md, line 2.*“titel”"),
 }
 

@@ -13,6 +13,7 @@ from untaught.browser.protocol import to_json
 from untaught.browser.session import Session
 from untaught.figures import find_figure
 from untaught.publish.articles import Article
+from untaught.training.link import open_link
 
 STORED = "stored.json"
 # What a page may say about a figure, besides the arguments of its view.
@@ -63,6 +64,8 @@ def place(article: Article, name: str, given: Json, is_in_panel: bool) -> Placed
         given.pop("at", None),
         given.pop("link", None),
     )
+    if link and (problems := open_link(untrained(article.demo).demo, link).problems):
+        raise UntaughtError(f"the {name} figure’s link cannot be opened. {problems[0]}")
     options = {key: given.pop(key) for key in _OPTIONS if key in given}
     takes = list(inspect.signature(module.view).parameters)[1:] if module and hasattr(module, "view") else []
     if unknown := [key for key in given if key not in takes]:

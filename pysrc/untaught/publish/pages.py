@@ -187,7 +187,7 @@ class Draft:
 
     def spares(self, neighbours: list["Draft"]) -> list[tuple[Placed, Markup]]:
         """What an embed may ask for: figures of other articles on this demo, then general ones that suit."""
-        own = {placed.name for placed, _ in self.placed}
+        own = {placed.name for placed, _ in self.placed if not placed.link}
         found = {
             each[0].name: each for other in neighbours for each in reversed(other.placed) if not each[0].link
         }

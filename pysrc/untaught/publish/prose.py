@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
+from untaught import folders
 from untaught.basics import UntaughtError
 from untaught.publish.articles import Article
 
@@ -59,10 +60,16 @@ def linked(
     built = {each.name: each for each in articles}
     target_attribute = ' target="_blank"' if is_embedded else ""
 
+    def unknown(written: str, problem: str, known: Iterable[str]) -> UntaughtError:
+        line = article.body.count("\n", 0, article.body.find(written)) + 1
+        return UntaughtError(f"{article.page}, line {line}: {problem}. There are: {', '.join(known)}.")
+
     def resolve(link: re.Match[str]) -> str:
         kind, target, text = link.groups()
         if kind == "page":
             name, mark, anchor = target.partition("#")
+            if name not in {*built, *folders.names()} and not (article.page.parents[1] / name).is_dir():
+                raise unknown(f"page:{target}", f"there is no page “{name}”", folders.names())
             if name not in built:
                 return text
             carries = (
@@ -72,10 +79,7 @@ def linked(
             )
             return f'<a href="{address(built[name])}{mark}{anchor}"{carries}{target_attribute}>{text}</a>'
         if target not in terms:
-            line = article.body.count("\n", 0, article.body.find(f"term:{target}")) + 1
-            raise UntaughtError(
-                f"{article.page}, line {line}: the glossary has no “{target}”. It has: {', '.join(terms)}."
-            )
+            raise unknown(f"term:{target}", f"the glossary has no “{target}”", terms)
         if article.name == "glossary":
             return f'<a class="term" href="#{target}">{text}</a>'
         defined = (

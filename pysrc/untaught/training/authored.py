@@ -1,5 +1,6 @@
 """From an author's `World` to a demo: the experiment around it, and the one call that makes both."""
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache
@@ -116,6 +117,11 @@ def demo(
             raise UntaughtError(f"{setting.name} cannot be live: a new value makes a new world.")
         if isinstance(world, World) and setting.name not in parts:
             raise UntaughtError(f"Nothing uses {setting.name}. Give demo() a function that takes it.")
+    if not isinstance(world, World):
+        try:
+            inspect.signature(world).bind(**{each.name: None for each in own if each.name not in parts})
+        except TypeError as error:
+            raise UntaughtError(f"The world’s function has to take the settings by name: {error}.") from None
     base = checked(replace(USUAL, **recipe))
 
     @lru_cache(maxsize=4)

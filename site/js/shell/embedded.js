@@ -40,7 +40,11 @@ export function chooseFigures() {
   if (!strip || !name) return;
   const spares = findAll(document, "template[data-spare]").map((each) => each.content.firstElementChild);
   const candidates = [...findAll(document, "[data-drawing]"), ...spares];
-  const figure = candidates.find((each) => each.dataset.figure === name);
+  const named = candidates.filter((each) => each.dataset.figure === name);
+  // The article may show this figure for some other run, which is not the one that the embed names.
+  const isOfThisRun = (/** @type {Element} */ each) =>
+    !JSON.parse(find(each, ":scope > script[data-placing]").textContent).link;
+  const figure = named.find(isOfThisRun) ?? named[0];
   rest?.remove();
   if (name === "panel") return;
   const alone = strip.content.firstElementChild;
