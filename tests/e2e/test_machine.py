@@ -13,6 +13,11 @@ def test_the_machine_explains_opens_and_switches_without_touching_the_run(visit)
     expect(says).to_contain_text("L0H2 is a head")
     panel.press("Follow one token through")
     expect(says).to_contain_text("1 of 7. Each token is swapped for its embedding")
+    for _ in range(6):
+        machine.get_by_role("button", name="Next").click()
+    for seen in (says, machine.locator("[data-spot=read-out]")):
+        expect(seen).to_be_in_viewport()
+    panel.press("Finish")
 
     machine.get_by_role("button", name=re.compile("L1H0")).first.press("Enter")
     expect(machine.locator("[data-part=inside] [data-share]")).to_have_count(3)

@@ -115,3 +115,10 @@ def test_held_out_rounds_are_not_in_the_corpus(trained_dice):
 def test_an_impossible_game_is_explained(change, message):
     with pytest.raises(UntaughtError, match=message):
         CallingGame(**{"players": ["Ada", "Bo"], "calls": 3, "table": [[0, 1], [1, 0]]} | change)
+
+
+def test_one_stray_word_does_not_put_later_calls_out_of_place():
+    game = anyone_but_yourself()
+    words = "<BOS> Pietro Pietro chiama 5 <SEP> 5 chiama 7 <SEP> 7 chiama 7 <SEP>"
+    tokens = game.vocabulary.encode(words)
+    assert [at for at in range(5, len(tokens)) if game.fault(tokens, at)] == [12]

@@ -5,6 +5,7 @@ import pytest
 
 from untaught import Run
 from untaught.articles.agreement.figures import embeddings, growth, learned, sentence
+from untaught.articles.induction.figures import copying
 from untaught.basics import finish, percent
 from untaught.figures import ablation, machine, play, rewrite, step, table
 from untaught.nn import ops
@@ -135,3 +136,17 @@ def test_the_first_and_last_words_on_an_agreement_run(trained_agreement):
     assert "learned to match the subject" in learned.view(trained_agreement.now())["verdict"]
     with pytest.raises(ValueError, match="only linking word is “near”"):
         sentence.view(trained_agreement.now(), "The key to the cabinets")
+
+
+@pytest.mark.parametrize(
+    ("world", "secret", "said"),
+    [
+        ("again", "ZeBra", "of the 4 that could be known."),
+        ("again", "abcdefghijklm", "Only the first 10 are used"),
+        ("favourites", "secret", "This world has no “secret”. Try something like “A p ,"),
+    ],
+)
+def test_any_typed_secret_gets_an_answer_and_the_heads(world, secret, said):
+    shown = copying.view(Run("induction", world=world).now(), secret)
+    assert said in shown["verdict"]
+    assert len(shown["heads"]) == 4

@@ -4,7 +4,7 @@ import { strips } from "untaught/charts/strips.js";
 import { worked } from "untaught/charts/worked.js";
 import { hotspots } from "untaught/kit/hotspots.js";
 import { watchPosition } from "untaught/kit/pointing.js";
-import { say, tell } from "untaught/shell/dom.js";
+import { find, say, tell } from "untaught/shell/dom.js";
 import { percent } from "untaught/shell/format.js";
 
 /**
@@ -59,10 +59,9 @@ function summary({ anatomy, effect, backward }) {
 /** @param {Figure<Payloads.machine>} figure */
 export default function machine(figure) {
   const { engine } = figure;
-  const [chart, inside, onward, blame] = ["chart", "inside", "tour", "blame"].map((name) =>
+  const [chart, inside, setOut, onward, blame] = ["chart", "inside", "tour", "onward", "blame"].map((name) =>
     figure.part(name),
   );
-  const invitation = onward.textContent;
   /** @type {Payloads.machine} */
   let shown;
   /** @type {string[]} */
@@ -89,7 +88,8 @@ export default function machine(figure) {
     );
     const step = part === stops[stop] ? `${stop + 1} of ${stops.length}. ` : "";
     tell(figure.part("says"), part && !isSwitch ? step + explain(shown.anatomy, part) : summary(shown));
-    say(onward, stop < 0 ? invitation : stop < stops.length - 1 ? "Next" : "Finish");
+    say(onward, stop < stops.length - 1 ? "Next" : "Finish");
+    onward.hidden = stop < 0;
   }
 
   /** @param {string} id */
@@ -105,10 +105,17 @@ export default function machine(figure) {
     pointed = id;
     attend();
   });
-  onward.onclick = () => {
-    stop = stop + 1 < tour(shown.anatomy).length ? stop + 1 : -1;
+  /** @param {number} next */
+  function walkTo(next) {
+    const part = tour(shown.anatomy)[next];
+    [stop, pointed] = [part ? next : -1, undefined];
     attend();
-  };
+    (part ? onward : setOut).focus({ preventScroll: true });
+    if (part && part !== "stream")
+      find(figure.element, `[data-spot="${part}"]`)?.scrollIntoView({ block: "nearest" });
+  }
+  setOut.onclick = () => walkTo(0);
+  onward.onclick = () => walkTo(stop + 1);
   blame.onchange = () => engine.update();
   figure.part("close").onclick = () => press(opened);
 

@@ -82,5 +82,5 @@ def view(moment: Snapshot, luck: int = 0, turns: Sequence[int] | None = None) ->
         verdict = "Your turn: pick a player."
         if caller["seat"] is not None:
             own = percent(odds[caller["seat"]])
-            verdict = f"Your turn: whom does {caller['word']} call? The model gives {caller['word']} {own}."
+            verdict = f"Your turn: whom does {caller['word']} call? The model’s chance of a self-call: {own}."
     return Payload(players=list(game.players), calls=game.calls, said=said, odds=odds, verdict=verdict)

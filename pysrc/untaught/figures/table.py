@@ -84,6 +84,13 @@ def view(moment: Snapshot) -> Payload:
             f" In this run the feed-forward blocks supply {percent(blocks)} of the "
             "push, and the table cannot see that."
         )
+    copy = table_of(model, game, [copier])
+    copied = int((copy.argmax(axis=1) == seats).sum())
+    if moment.at_lap_end and copied <= len(seats) / 2:
+        note += (
+            f" The copy’s table favours the name itself in only {copied} of its {len(seats)} rows: "
+            f"in this run, {head_name(copier)} does not copy straight from the embedding."
+        )
     return Payload(
         players=list(game.players),
         heads=names,
@@ -91,7 +98,7 @@ def view(moment: Snapshot) -> Payload:
         static=ops.rows(model.blocks[heads[0][0]].attn.W_O[heads[0][1]]).astype(float).round(2),
         rule=table,
         copy_head=head_name(copier),
-        copy=table_of(model, game, [copier]),
+        copy=copy,
         scales=(largest(heads), largest([copier])),
         truth=game.table - 1 / len(seats),
         behaviour=rule.behaviour,

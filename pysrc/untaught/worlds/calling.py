@@ -104,7 +104,9 @@ class CallingGame(LanguageWorld):
     def fault(self, tokens: Sequence[int], at: int) -> str:
         """What is wrong with one token of a round, given those before it; nothing, if it may stand there."""
         word, names = self.vocabulary.words[tokens[at]], len(self.players)
-        place = (at - 1) % 4
+        # Counted from the last separator, so that one stray word does not put all the rest out of place.
+        breaks = [index for index in range(1, at) if tokens[index] == self.vocabulary[SEP]]
+        place = min(at - 1 - (breaks[-1] if breaks else 0), 3)
         if place in (0, 2) and tokens[at] >= names:
             return "a name belongs here"
         if place == 0:
@@ -115,7 +117,7 @@ class CallingGame(LanguageWorld):
             return (
                 "this call breaks the rule" if caller < names and not self.allowed[caller, tokens[at]] else ""
             )
-        due = VERB if place == 1 else EOS if at == self.longest - 1 else SEP
+        due = VERB if place == 1 else EOS if len(breaks) >= self.calls - 1 else SEP
         return "" if word == due else f"{due} belongs here"
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool]:

@@ -119,10 +119,14 @@ class World(LanguageWorld):
 
     def words_of(self, text: str) -> list[str]:
         known, words = self.vocabulary.ids, []
-        for typed in text.split():
-            word = next((each for each in (typed, typed.lower(), typed.upper()) if each in known), typed)
+
+        def spelt(typed: str) -> str:
+            return next((each for each in (typed, typed.lower(), typed.upper()) if each in known), typed)
+
+        for word in map(spelt, text.split()):
             # "(()" is three words, in a world whose words are single characters.
-            words += list(word) if word not in known and all(letter in known for letter in word) else [word]
+            letters = [spelt(letter) for letter in word]
+            words += letters if word not in known and all(each in known for each in letters) else [word]
         return words
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool] | None:

@@ -97,7 +97,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
 
   words.forEach((word, index) => {
     const y = height + (shares ? 29 : 13) + (staggered && index % 2 ? 17 : 0);
-    const text = staggered && !shares ? fit(word, 2 * slot - 4) : word;
+    const text = shift && !index ? "…" : staggered && !shares ? fit(word, 2 * slot - 4) : word;
     const half = textWidth(text, large ? WORD_SIZE : 12) / 2;
     const middle = Math.min(Math.max(x(index), half), width - half);
     const role = roles.find(({ at }) => at !== null && at - shift === index);

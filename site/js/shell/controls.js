@@ -74,7 +74,8 @@ function wireButtons(engine) {
       button.disabled = Boolean(fault);
     for (const button of buttons("remote")) {
       button.hidden = !isAway || isStuck || (frame.atEnd && !playing) || focus.moment !== undefined;
-      say(button, playing ? `Stop training (${percent(lapShare(frame))})` : "Train the model");
+      const invitation = frame.step ? "Resume training" : "Train the model";
+      say(button, playing ? `Stop training (${percent(lapShare(frame))})` : invitation);
     }
   });
 }

@@ -28,7 +28,7 @@ function describe({ state, download, frame, playing, fault, doing, page }) {
   if (state === "ready")
     return isEditedNow
       ? "Ready. The weights are untrained, and edited."
-      : "Ready. The weights are random; press Begin.";
+      : "Your model’s weights are random; press Begin.";
   if (state === "training") {
     if (lapShare(frame) === 1 && !frame.atEnd) return "Scoring it on all the held-out examples…";
     return frame.replayTo ? `Replaying the link: ${seen}.` : `Training: ${seen}.`;

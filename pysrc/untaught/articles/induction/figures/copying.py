@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from untaught.basics import UntaughtError, listed
+from untaught.basics import listed, quoted
 from untaught.figures.examples import Token
 from untaught.probes import ablate_heads
 from untaught.probes.parts import all_heads, head_name
@@ -26,19 +26,26 @@ class Payload(TypedDict):
 
 def view(moment: Snapshot, secret: str = "", off: Sequence[str] = ()) -> Payload:
     world, name, heads = moment.world, moment.settings["world"], all_heads(moment.model)
-    words = world.words_of(secret or _EXAMPLES[name])[: world.longest // 2 - 1]
-    tokens = world.vocabulary.encode(["<BOS>", *words, *words])
+    names, example = [head_name(head) for head in heads], _EXAMPLES[name]
+    typed = world.words_of(secret or example)
+    words = typed[: world.longest // 2 - 1]
     tested = SECRETS[name].repeats([*words, *words])
-    if not tested:
-        raise UntaughtError(f"That is too short to repeat. Try something like “{_EXAMPLES[name]}”.")
+    strange = [word for word in words if word not in SECRETS[name].words]
+    if strange or not tested:
+        problem = f"This world has no {quoted(strange[0])}" if strange else "That is too short to repeat"
+        return Payload(
+            example=example, tokens=[], heads=names, verdict=f"{problem}. Try something like “{example}”."
+        )
+    tokens = world.vocabulary.encode(["<BOS>", *words, *words])
     hooks = ablate_heads(head for head in heads if head_name(head) in off)
     guesses = world.vocabulary.decode(np.argmax(moment.model.run_with_hooks(tokens[:-1], hooks)[0], axis=1))
     shown = [
         Token(word=word, guess=guesses[at] if at in tested else None, right=guesses[at] == word)
         for at, word in enumerate([*words, *words])
     ]
-    names = [head_name(head) for head in heads]
     without = listed([each for each in names if each in off])
     right = f"{sum(shown[at]['right'] for at in tested)} of the {len(tested)} that could be known"
     verdict = f"Without {without}, it gets {right}." if without else f"It gets {right}."
-    return Payload(example=_EXAMPLES[name], tokens=shown, heads=names, verdict=verdict)
+    if len(typed) > len(words):
+        verdict += f" Only the first {len(words)} are used: it was never trained on more."
+    return Payload(example=example, tokens=shown, heads=names, verdict=verdict)
