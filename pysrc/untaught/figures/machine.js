@@ -76,7 +76,7 @@ export default function machine(figure) {
     const isHere = shown.anatomy.layers.some(({ heads }) =>
       heads.some(({ name }) => name === engine.focus.lit),
     );
-    const part = pointed ?? (isHere ? engine.focus.lit : undefined) ?? stops[stop] ?? (opened || undefined);
+    const part = stops[stop] ?? pointed ?? (isHere ? engine.focus.lit : undefined) ?? (opened || undefined);
     const isSwitch = part?.startsWith("switch ");
     const isWriter = part !== "embedding" && part !== "read-out";
     const context = isWriter ? ["stream", "embedding", "others"] : part === "read-out" ? ["stream"] : [];
@@ -108,7 +108,7 @@ export default function machine(figure) {
   /** @param {number} next */
   function walkTo(next) {
     const part = tour(shown.anatomy)[next];
-    [stop, pointed] = [part ? next : -1, undefined];
+    stop = part ? next : -1;
     attend();
     (part ? onward : setOut).focus({ preventScroll: true });
     if (part && part !== "stream")

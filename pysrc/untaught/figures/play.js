@@ -35,6 +35,7 @@ export default function play(figure) {
     engine.update();
   };
   const draw = (/** @type {Payloads.play} */ { players, said, calls, odds }) => {
+    figure.element.classList.toggle("your-turn", Boolean(odds));
     const boxes = seats(figure.part("chart"), players, callsIn(said), odds);
     asked = said.filter(({ yours }) => yours).length;
     place(
