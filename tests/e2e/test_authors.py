@@ -50,8 +50,11 @@ def test_an_example_trains_rewinds_and_replays_from_a_link(visit, own, name, ski
 
 
 def test_the_starter_and_the_documented_figure(visit, own):
-    panel = visit(f"{own}mirror/#step=5", "paused").settled()
+    panel = visit(f"{own}mirror/#step=5", "paused")
     assert panel.bars("sizes")["W_E"] > 0
+    expect(panel.figure("maps")).not_to_contain_text("L1H0")  # another run's, trained once it is in view
+    expect(panel.figure("maps")).to_contain_text("L0H0")
+    panel.settled()
 
 
 def test_an_embedded_figure_is_of_its_own_run_whichever_the_article_shows(visit, own):
