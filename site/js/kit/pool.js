@@ -5,6 +5,7 @@ import { tabVisible } from "../shell/dom.js";
 
 const MOST_WORKERS = 6;
 const GIGABYTES_A_WORKER = 0.5;
+const REDRAW_MS = 1200; // drawing takes a core from the workers
 const [LINGER_MS, IDLE_MS] = [1000, 60_000];
 /** @type {Python | undefined} started ahead of a job, since starting takes as long as a third of one */
 let spare;
@@ -54,12 +55,13 @@ export function readiesHelper({ engine }, button) {
  * @param {Figure} figure whose view has `work`
  * @param {Data[]} tasks
  * @param {AbortSignal} signal
- * @param {(results: Data[], share: number, isNew: boolean) => void} report results are `{data}` or `{error}`
+ * @param {(results: Data[], share: number, isWorthDrawing: boolean) => void} report results are `{data}` or `{error}`
  */
 export async function workThrough({ engine, placing }, tasks, signal, report) {
   const { demo, runtime } = engine.page;
   const [results, shares, waiting] = [new Array(tasks.length), tasks.map(() => 0), [...tasks.keys()]];
   const asker = `job-${Math.random()}`;
+  let drawnAt = -REDRAW_MS;
   const helpers = Array.from(
     { length: Math.min(roomForWorkers(), tasks.length) - 1 },
     () => takeSpare() ?? new Python(runtime, {}),
@@ -80,8 +82,10 @@ export async function workThrough({ engine, placing }, tasks, signal, report) {
         if (!result) throw new Fault("Python is not running.");
         shares[index] = result.progress ?? 1;
         if (result.progress === undefined) results[index] = result;
+        const isWorthDrawing = index in results && performance.now() - drawnAt > REDRAW_MS;
+        if (isWorthDrawing) drawnAt = performance.now();
         if (!signal.aborted)
-          report(results, shares.reduce((sum, share) => sum + share) / tasks.length, index in results);
+          report(results, shares.reduce((sum, share) => sum + share) / tasks.length, isWorthDrawing);
       }
     }
     if (results.filter(Boolean).length === tasks.length) dismiss();

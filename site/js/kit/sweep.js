@@ -4,7 +4,7 @@ import { say } from "../shell/dom.js";
 import { percent, settingText } from "../shell/format.js";
 import { readiesHelper, workThrough } from "./pool.js";
 
-const [PROGRESS_MS, REDRAW_MS] = [300, 1200]; // drawing takes a core from the workers
+const PROGRESS_MS = 300; // drawing takes a core from the workers
 
 /**
  * A command's result, for a job that cannot go on without it.
@@ -84,19 +84,18 @@ export function sweepFigure(figure, draw, uses) {
 
   const job = wireJob(figure, async (signal, progress) => {
     const [{ settings }, started] = [engine.frame, performance.now()];
-    let [showing, shownAt] = [Promise.resolve(), 0];
+    let showing = Promise.resolve();
     const showAll = async (/** @type {Data[]} */ results) => {
-      shownAt = performance.now();
       const payload = await call("gather", { results: results.filter(Boolean).map(({ data }) => data) });
       used = settings;
       show(payload);
     };
     const tasks = await call("tasks", { settings });
-    const results = await workThrough(figure, tasks, signal, (sofar, share, isNew) => {
+    const results = await workThrough(figure, tasks, signal, (sofar, share, isWorthDrawing) => {
       progress(share);
       const failure = sofar.find((result) => result?.error);
       if (failure) job.finish(failure.error);
-      else if (isNew && performance.now() - shownAt > REDRAW_MS) showing = showAll(sofar).catch(() => {});
+      else if (isWorthDrawing) showing = showAll(sofar).catch(() => {});
     });
     await showing;
     if (results.some(Boolean) && !results.some((result) => result?.error)) await showAll(results);

@@ -147,20 +147,19 @@ export default function overlay(figure) {
     const given = [...linksIn(pasted.value), ...(await Promise.all([...files.values()].map(read)))];
     if (!given.length) return "Paste some links, or drop some run files, first.";
     if (given.length > MOST_RUNS) return `That is ${given.length} runs, and the limit is ${MOST_RUNS}.`;
-    const results = await workThrough(
-      figure,
-      given.map(({ task }) => task),
-      signal,
-      (sofar, share, isNew) => {
-        progress(share);
-        if (!isNew) return;
-        const problems = sofar.flatMap(({ error }, index) =>
-          error ? [make("li", {}, `${given[index].source}: ${error}`)] : [],
-        );
-        figure.part("problems").replaceChildren(...problems);
-        show({ entries: sofar.flatMap(({ data }) => data ?? []) });
-      },
-    );
+    const showAll = (/** @type {Data[]} */ sofar) => {
+      const problems = sofar.flatMap(({ error }, index) =>
+        error ? [make("li", {}, `${given[index].source}: ${error}`)] : [],
+      );
+      figure.part("problems").replaceChildren(...problems);
+      show({ entries: sofar.flatMap(({ data }) => data ?? []) });
+    };
+    const tasks = given.map(({ task }) => task);
+    const results = await workThrough(figure, tasks, signal, (sofar, share, isWorthDrawing) => {
+      progress(share);
+      if (isWorthDrawing) showAll(sofar);
+    });
+    if (results.some(Boolean)) showAll(results);
     return `Done: ${results.filter(({ data }) => data).length} of ${given.length} used.`;
   });
 
