@@ -1,4 +1,4 @@
-"""Inside the browser's runtime: work out the figures listed in /work/asked.json, into /work/found.json."""
+"""Inside the browser's runtime: work out the figures listed in /job/asked.json, into /job/found.json."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ from untaught.browser.session import Session
 from untaught.figures import find_figure
 
 found, sessions = {}, {}
-for asked in json.loads(Path("/work/asked.json").read_bytes()):
+for asked in json.loads(Path("/job/asked.json").read_bytes()):
     if asked["demo"] not in sessions:
         sessions[asked["demo"]] = Session(asked["demo"])
         sessions[asked["demo"]].open("")
@@ -26,4 +26,4 @@ for asked in json.loads(Path("/work/asked.json").read_bytes()):
             finish(figure.work(task)) for task in figure.tasks(session.run.settings)[: asked["most_tasks"]]
         ]
         found[asked["key"]] = {"payload": figure.gather(results), "first_result": results[0]}
-Path("/work/found.json").write_text(to_json(found))
+Path("/job/found.json").write_text(to_json(found))

@@ -40,7 +40,7 @@ def work_out(articles: Sequence[Article], most_tasks: int | None = None) -> dict
         Path(work, "asked.json").write_text(
             json.dumps([wish for wishes in asked.values() for wish in wishes])
         )
-        done = run_script(SITE / "tools/store_figures.py", [], {"/work": Path(work)}, guests)
+        done = run_script(SITE / "tools/store_figures.py", [], {"/job": Path(work)}, guests)
         if done.returncode:
             raise UntaughtError(f"A figure could not be stored: {done.stdout.strip().splitlines()[-1]}")
         found = figures.rounded(json.loads(Path(work, "found.json").read_bytes()))
