@@ -1,7 +1,6 @@
 import { arcs } from "untaught/charts/arcs.js";
-import { bars } from "untaught/charts/bars.js";
 import { sequenceOf } from "untaught/kit/pointing.js";
-import { formats } from "untaught/shell/format.js";
+import { verbBars } from "untaught/kit/verbs.js";
 
 /** @param {Figure<Payloads.grammar.sentence>} figure */
 export default function sentence(figure) {
@@ -13,13 +12,7 @@ export default function sentence(figure) {
       { words, lanes },
       { height, shares: true, roles: [{ at: subject, name: "subject", style: "subject" }] },
     );
-    const verbs = ["is", "are"].map((verb, index) => ({
-      name: `p(${verb})`,
-      value: probs[index],
-      strong: verb === guess,
-    }));
-    const rest = { name: "other words", value: probs[2], style: "truth" };
-    bars(figure.part("guess"), [...verbs, rest], { title: "The guess", format: formats.tenths });
+    verbBars(figure.part("guess"), probs, guess);
   };
   figure.watch(draw, { args: () => sequenceOf(figure.engine) });
 }
