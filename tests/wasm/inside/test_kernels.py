@@ -250,14 +250,16 @@ def test_training_never_leaves_the_kernels_and_matches_numpy(demo, monkeypatch):
     assert fast.experiment.measure(False) == pytest.approx(slow.experiment.measure(False), abs=1e-2)
 
 
-@pytest.mark.parametrize("inner", [64, 384, 576])
-def test_skipping_zeros_keeps_every_bit(inner):
+@pytest.mark.parametrize(
+    ("rows", "inner", "wide"), [(14, 64, 64), (14, 384, 32), (22, 576, 64), (534, 320, 160)]
+)
+def test_skipping_zeros_keeps_every_bit(rows, inner, wide):
     rng = np.random.default_rng(inner)
-    gappy = np.maximum(rng.standard_normal((14, inner), np.float32), 0)
-    full, bias = rng.standard_normal((inner, 65), np.float32), rng.standard_normal(65, np.float32)
-    # Zeros are skipped where the other matrix is 64 wide, and not where it is 65.
+    gappy = np.maximum(rng.standard_normal((rows, inner), np.float32), 0)
+    full, bias = rng.standard_normal((inner, wide + 1), np.float32), rng.standard_normal(wide + 1, np.float32)
+    widths = wide, wide + 1  # zeros are skipped for the first, and not for the second
     for one, other in product((np.ascontiguousarray, np.asfortranarray), repeat=2):
-        skipping, plain = (kernels.matmul(one(gappy), other(full[:, :n]), bias[:n]) for n in (64, 65))
-        assert skipping.tobytes() == plain[:, :64].tobytes()
-        skipping, plain = (kernels.matmul(one(full[:, :n].T), other(gappy[:12].T)) for n in (64, 65))
-        assert skipping.tobytes() == plain[:64].tobytes()
+        skipping, plain = (kernels.matmul(one(gappy), other(full[:, :n]), bias[:n]) for n in widths)
+        assert skipping.tobytes() == plain[:, :wide].tobytes()
+        skipping, plain = (kernels.matmul(one(full[:, :n].T), other(gappy[:-2].T)) for n in widths)
+        assert skipping.tobytes() == plain[:wide].tobytes()

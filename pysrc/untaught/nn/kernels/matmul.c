@@ -44,7 +44,7 @@ INLINE void tile(const float *a, const float *b, int depth, const float *start, 
                  int out_down, int rows, int columns) {
   vec sum[4][2] = {0};
 #pragma clang loop unroll(disable)
-  for (const float *end = a + 4 * depth; a != end; a += 4, b += 8) accumulate(sum, a, b);
+  for (const float *end = a + 4 * depth; a != end; a = opaque(a + 4), b = opaque(b + 8)) accumulate(sum, a, b);
   for (int i = 0; i < 4; i++)
     for (int half = 0; half < 2; half++) {
       if (i >= rows) continue;
@@ -55,20 +55,16 @@ INLINE void tile(const float *a, const float *b, int depth, const float *start, 
 
 static void multiply(int rows, int columns, int inner, Matrix a, Matrix b, const float *bias, float *out, int out_down,
               Shape shape) {
-  float a_strip[4 * DEPTH];
+  _Alignas(16) float a_strip[4 * DEPTH];
   for (int j0 = 0; j0 < columns; j0 += WIDTH)
     for (int k0 = 0; k0 < inner; k0 += DEPTH) {
       int width = min(WIDTH, columns - j0), depth = min(DEPTH, inner - k0);
-      for (int j = 0; j < width; j += 8) {
-        Matrix block = {b.at + k0 * b.down + (j0 + j) * b.across, b.down, b.across};
-        pack(block, depth, width - j, 8, scratch + j * depth);
-      }
+      for (int j = 0; j < width; j += 8) pack(part_from(b, k0, j0 + j), depth, width - j, 8, scratch + j * depth);
       for (int i = 0; i < rows; i += 4) {
         int first = shape == LEFT_IS_UPPER ? clamp(i - k0, depth) : 0;
         int last = shape == LEFT_IS_LOWER ? clamp(i + 4 - k0, depth) : depth;
         int reach = shape == ONLY_LOWER_RESULT ? min(width, i + 4 - j0) : width;
-        Matrix block = {a.at + i * a.down + (k0 + first) * a.across, a.across, a.down};
-        pack(block, last - first, rows - i, 4, a_strip);
+        pack(transposed(part_from(a, i, k0 + first)), last - first, rows - i, 4, a_strip);
         for (int j = 0; j < reach; j += 8) {
           float *to = out + i * out_down + j0 + j;
           const float *strip = scratch + j * depth + 8 * first, *start = k0 ? to : bias ? bias + j0 + j : 0;

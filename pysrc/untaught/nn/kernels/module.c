@@ -7,7 +7,7 @@
 #include "attention.c"
 #include "optim.c"
 
-enum { MOST_ARGUMENTS = 16 };
+enum { MOST_ARGUMENTS = 16, CACHE_LINE = 64 };
 
 typedef struct {
   Buffer buffer;
@@ -102,6 +102,8 @@ static Module module = {.references = 1, .name = "kernels", .methods = methods};
 
 __attribute__((visibility("default"))) Object *PyInit_kernels(void) {
   // Not a static array, whose zeros would all be stored in kernels.wasm.
-  if (!scratch) scratch = PyMem_Malloc(DEPTH * WIDTH * sizeof(float));
-  return scratch ? PyModuleDef_Init(&module) : PyErr_NoMemory();
+  char *room = PyMem_Malloc(DEPTH * WIDTH * sizeof(float) + CACHE_LINE);
+  if (!room) return PyErr_NoMemory();
+  scratch = (float *)__builtin_align_up(room, CACHE_LINE);
+  return PyModuleDef_Init(&module);
 }

@@ -14,6 +14,12 @@ INLINE vec splat(float x) { return (vec){x, x, x, x}; }
 INLINE vec larger(vec a, vec b) { return (vec)wasm_f32x4_pmax((v128_t)a, (v128_t)b); }
 INLINE float total(vec v) { return (v[0] + v[1]) + (v[2] + v[3]); }
 
+// Hides where a pointer came from, so that fixed offsets from it stay inside the loads and cost nothing.
+INLINE const float *opaque(const float *pointer) {
+  __asm__("" : "+r"(pointer));
+  return pointer;
+}
+
 // The first `count` floats at `from` (four at most), and `fill` in the lanes that are left.
 INLINE vec load_some(const float *from, int count, float fill) {
   if (count >= 4) return AT(from);
@@ -61,6 +67,7 @@ typedef struct {
 } Matrix;
 
 INLINE Matrix transposed(Matrix m) { return (Matrix){m.at, m.across, m.down}; }
+INLINE Matrix part_from(Matrix m, int i, int j) { return (Matrix){m.at + i * m.down + j * m.across, m.down, m.across}; }
 
 // Where a product may skip work, because attention never looks ahead.
 typedef enum { FULL, ONLY_LOWER_RESULT, LEFT_IS_LOWER, LEFT_IS_UPPER } Shape;
