@@ -161,3 +161,12 @@ def test_the_export_is_what_transformer_lens_was_given_and_gives_its_logits(name
     assert logits == pytest.approx(stored["logits"], abs=1e-4)
     for point in ("hook_embed", "blocks.1.attn.hook_result", "blocks.1.attn.hook_pattern"):
         assert cache[point] == pytest.approx(stored[point], abs=1e-4)
+
+
+@pytest.mark.parametrize("values", ["word", "both"])
+def test_skimming_gives_what_the_forward_pass_gives(values):
+    experiment = Run("agreement", heads=3, values=values).train(40).experiment
+    logits, cache = experiment.model.run_with_cache(experiment.traps.tokens)
+    skimmed, pattern = experiment.model.skim(experiment.traps.tokens)
+    np.testing.assert_allclose(skimmed, logits, atol=1e-5)
+    np.testing.assert_allclose(pattern, cache["pattern", 0], atol=1e-6)

@@ -64,8 +64,8 @@ class AgreementExperiment(Experiment):
 
     def score(self, sentences: Sentences) -> Array:
         """Accuracy, then the mean attention on the subject and on the near noun."""
-        logits, cache = self.model.trace(sentences.tokens)
-        attention, each = cache["blocks.0.attn.hook_pattern"].mean(axis=1), np.arange(len(logits))
+        logits, pattern = self.model.skim(sentences.tokens)
+        attention, each = pattern.mean(axis=1), np.arange(len(logits))
         right = np.where(np.isfinite(logits).all(axis=1), logits.argmax(axis=1) == sentences.answers, np.nan)
         return np.mean([right, attention[each, sentences.subjects], attention[each, sentences.nears]], axis=1)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from untaught.basics import Array, UntaughtError
 from untaught.nn import ops
-from untaught.nn.hooks import UNTAPPED, Cache, Tap
+from untaught.nn.hooks import UNTAPPED, Cache, Probe, Tap
 from untaught.nn.model import Model, Weights
 
 
@@ -42,27 +42,39 @@ class AgreementModel(Model):
 
     def _blanks(self, tokens: Array) -> tuple[Array, Array]:
         """The index of each sentence's blank, as (sentence, position)."""
-        is_blank = tokens == self.cfg.blank
-        if not is_blank.any(axis=1).all():
-            raise UntaughtError("Each sentence needs its blank; world.read adds one.")
-        return np.arange(len(tokens)), is_blank.argmax(axis=1)
+        return np.arange(len(tokens)), (tokens == self.cfg.blank).argmax(axis=1)
 
     def forward(self, tokens: Array, tap: Tap) -> Array:
-        w, blanks, positions = self.weights, self._blanks(tokens), np.arange(tokens.shape[1])
+        w, blanks = self.weights, self._blanks(tokens)
+        if np.count_nonzero(tokens[blanks] != self.cfg.blank):
+            raise UntaughtError("Each sentence needs its blank; world.read adds one.")
         words = tap("hook_embed", w["W_E"].take(tokens, axis=0))  # (batch, pos, d_model)
-        placed = tap("blocks.0.hook_resid_pre", words + w["W_pos"][positions])
+        placed = tap("blocks.0.hook_resid_pre", words + w["W_pos"][: tokens.shape[1]])
         carried = placed if self.cfg.values_see_position else words
 
         q = tap("blocks.0.attn.hook_q", ops.project(placed[blanks], w["W_Q"]))  # (batch, head, d_head)
         k = tap("blocks.0.attn.hook_k", ops.project(placed, w["W_K"]))  # (batch, pos, head, d_head)
         v = tap("blocks.0.attn.hook_v", ops.project(carried, w["W_V"]))
+        return self._answer(q, k, v, blanks[1], tap)
 
+    def _answer(self, q: Array, k: Array, v: Array, blanks: Array, tap: Tap) -> Array:
         scores = ops.match(q, k) / math.sqrt(self.cfg.d_head)  # (batch, head, pos)
-        padding = positions > blanks[1][:, None, None]
+        padding = np.arange(k.shape[1]) > blanks[:, None, None]
         scores = tap("blocks.0.attn.hook_attn_scores", np.where(padding, -np.inf, scores))
         pattern = tap("blocks.0.attn.hook_pattern", ops.softmax(scores))
         z = tap("blocks.0.attn.hook_z", ops.blend(pattern, v))  # (batch, head, d_head)
-        return ops.linear(z.reshape(len(z), -1), w["W_U"], w["b_U"])  # (batch, vocab)
+        return ops.linear(z.reshape(len(z), -1), self.weights["W_U"], self.weights["b_U"])  # (batch, vocab)
+
+    def skim(self, tokens: Array) -> tuple[Array, Array]:
+        """The logits and the attention, quickly: each word in each place is projected just once."""
+        w, blanks, cache = self.weights, self._blanks(tokens), Cache()
+        placed = ops.rows(w["W_E"][:, None] + w["W_pos"])
+        which = tokens * self.cfg.n_ctx + np.arange(tokens.shape[1])
+        carried, source = (placed, which) if self.cfg.values_see_position else (w["W_E"], tokens)
+        q = ops.project(placed, w["W_Q"]).take(which[blanks], axis=0)
+        k = ops.project(placed, w["W_K"]).take(which, axis=0)
+        v = ops.project(carried, w["W_V"]).take(source, axis=0)
+        return self._answer(q, k, v, blanks[1], Probe((), cache)), cache["blocks.0.attn.hook_pattern"]
 
     def backward(self, d_logits: Array, tokens: Array, cache: Cache, tap: Tap = UNTAPPED) -> Weights:
         w, blanks = self.weights, self._blanks(tokens)
@@ -89,6 +101,6 @@ class AgreementModel(Model):
 
         grads["W_E"] = ops.lookup_backward(d_words, tokens, w["W_E"])
         d_positions = d_words if self.cfg.values_see_position else d_placed
-        grads["W_pos"] = np.zeros_like(w["W_pos"])
+        grads["W_pos"] = np.zeros(w["W_pos"].shape, d_positions.dtype)
         grads["W_pos"][: tokens.shape[1]] = d_positions.sum(axis=0)
         return grads
