@@ -97,6 +97,17 @@ def test_rankings_part_when_a_head_stares_without_writing():
     assert (found["looks"]["head"], found["needed"]["head"], found["agree"]) == ("L1H1", "L0H0", False)
 
 
+def test_rankings_are_what_whole_passes_give():
+    experiment = Run("dice").train(20).experiment
+    found = compare_rankings(experiment)
+    assert len(found["intact"]) == 4
+    for head, row in zip(np.ndindex(2, 4), found["heads"], strict=True):
+        whole = experiment.measure(False, probes.ablate_heads([head]))
+        assert {name: left + row[name] for name, left in found["intact"].items()} == pytest.approx(
+            {name: whole[name] for name in found["intact"]}, abs=1e-5
+        )
+
+
 def test_only_the_planted_neurons_have_an_effect():
     effects = dict(probes.neuron_effects(MODEL, GAME, ROUNDS[:4]))
     assert len(effects) == 2 * MODEL.cfg.d_mlp

@@ -1,6 +1,7 @@
 """The same batch again with hooks in place, working out only what comes after the first of them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -27,14 +28,15 @@ def _place(hook: Hook) -> tuple[int, int]:
     return int(layer), _START.get(point, 0)
 
 
-def _beginnings(tokens: Array) -> Array:
+@lru_cache(maxsize=4)
+def _beginnings(tokens: tuple[tuple[int, ...], ...]) -> Array:
     """For each token a number, which it shares with those that have the same tokens up to themselves."""
     seen: dict[tuple[int, int], int] = {}
 
     def extend(before: int, token: int) -> int:
         return seen.setdefault((before, token), len(seen))
 
-    return np.array([list(accumulate(row, extend, initial=-1))[1:] for row in tokens.tolist()])
+    return np.array([list(accumulate(row, extend, initial=-1))[1:] for row in tokens])
 
 
 class Rerun:
@@ -46,7 +48,7 @@ class Rerun:
         def is_kept(name: str) -> bool:
             return name.endswith((*_KEPT, *also))
 
-        self.model, self._beginnings = model, _beginnings(tokens)
+        self.model, self._beginnings = model, _beginnings(tuple(map(tuple, tokens.tolist())))
         passes = [
             model.run_with_cache(tokens[chunk], hooks, names_filter=is_kept)
             for chunk in in_chunks(*tokens.shape)
@@ -68,8 +70,9 @@ class Rerun:
         owes_block = not model.cfg.attn_only and not any(str(name).startswith(late) for name, _ in hooks)
         streams = [self._resume(cache, Probe(hooks), *first, owes_block) for cache in self._caches]
         beginnings = self._beginnings[:, wanted]
+        places = np.arange(self._beginnings.size).reshape(self._beginnings.shape)[:, wanted]
         _, firsts, copies = np.unique(beginnings.ravel(), return_index=True, return_inverse=True)
-        distinct, w = ops.rows(np.concatenate(streams)[:, wanted]).take(firsts, axis=0), model.blocks[last]
+        distinct, w = ops.rows(np.concatenate(streams)).take(places.take(firsts), axis=0), model.blocks[last]
         parts = (distinct[chunk] for chunk in in_chunks(len(distinct), 1))
         if owes_block:
             parts = (x + feed_forward(norm(x, w.ln2), w.mlp) for x in parts)

@@ -142,25 +142,30 @@ class CallingGame(LanguageWorld):
         """Judge the guesses made at every position of some rounds but the last: (round, position, vocab)."""
         names, choosers = len(self.players), rounds[:, CHOOSERS]
         surprise = -np.take_along_axis(log_probs, rounds[:, 1:, None], axis=2)[..., 0].astype(float)
-        guesses = log_probs.argmax(axis=2)
-        right = guesses == rounds[:, 1:]
+        right = log_probs.argmax(axis=2) == rounds[:, 1:]
         forced = np.ones(surprise.shape[1], bool)
         forced[CHOICES] = False
 
         at_choices = log_probs[:, CHOICES, :names].astype(float)
         choice_gap = -(self.table[choosers] * at_choices).sum(axis=2) - self.choice_entropy[choosers]
-        permitted = np.zeros((names, len(self.vocabulary)), bool)
-        permitted[:, :names] = self.allowed
         return {
             "val_loss": float(surprise.mean()),
             "kl_gap": float((surprise[:, forced].sum() + choice_gap.sum()) / surprise.size),
-            "rule_accuracy": float(permitted[rounds[:, CALLERS], guesses[:, VERBS]].mean()),
-            "self_call_rate": float((guesses[:, CHOICES] == choosers).mean()),
-            "caller_probability": float(
-                np.exp(np.take_along_axis(at_choices, choosers[..., None], axis=2)).mean()
-            ),
-            "copy_accuracy": float(right[:, COPIES].mean()),
+            **self.score_names(rounds, log_probs[:, VERBS], log_probs[:, COPIES]),
             "forced_accuracy": float(right[:, forced].mean()),
+        }
+
+    def score_names(self, rounds: Array, at_verbs: Array, at_copies: Array) -> Metrics:
+        """The part of `score` that needs only the log-probabilities at `VERBS` and `COPIES`."""
+        names, choosers, calls = len(self.players), rounds[:, CHOOSERS], at_verbs.argmax(axis=2)
+        permitted = np.zeros((names, len(self.vocabulary)), bool)
+        permitted[:, :names] = self.allowed
+        at_caller = np.take_along_axis(at_verbs[:, 1:], choosers[..., None], axis=2).astype(float)
+        return {
+            "rule_accuracy": float(permitted[rounds[:, CALLERS], calls].mean()),
+            "self_call_rate": float((calls[:, 1:] == choosers).mean()),
+            "caller_probability": float(np.exp(at_caller).mean()),
+            "copy_accuracy": float((at_copies.argmax(axis=2) == rounds[:, 1:][:, COPIES]).mean()),
         }
 
 

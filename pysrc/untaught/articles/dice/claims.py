@@ -10,7 +10,7 @@ from untaught import Run, train
 from untaught.basics import Json
 from untaught.ledger.claims import COUNT, NATS, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.probes import attention_on_caller
-from untaught.probes.ablation import guesses_without_each_head
+from untaught.probes.ablation import ablate_heads, guesses_without_each_head
 from untaught.probes.calling.rankings import compare_rankings
 from untaught.probes.calling.swapping import swap_caller
 from untaught.probes.parts import all_heads
@@ -44,6 +44,8 @@ def _dice_heads(experiment: CallingExperiment) -> Json:
     without = guesses_without_each_head(model, tokens)[:, -1]
     copier = int(without[:, tokens[-2]].argmin())
     flipped = without.argmax(axis=1) != tokens[-2]
+    removals = [[], *(ablate_heads([head]) for head in all_heads(model) if head[0])]
+    loss, *without_one = (experiment.measure(False, hooks)["val_loss"] for hooks in removals)
     return {
         "disagree": not found["agree"],
         "disagree_twice": int(twice.argmax()) != needed,
@@ -51,9 +53,7 @@ def _dice_heads(experiment: CallingExperiment) -> Json:
         "worst_caller": intact["caller_probability"] + found["needed"]["caller_probability"],
         "copy_flips": bool(flipped[copier] and not flipped.all()),
         "does_both": copier == needed,
-        "layer_1_inert": all(
-            abs(row["val_loss"]) < 0.01 for row, head in zip(rows, all_heads(model), strict=True) if head[0]
-        ),
+        "layer_1_inert": all(abs(other - loss) < 0.01 for other in without_one),
     }
 
 
