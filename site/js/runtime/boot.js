@@ -10,13 +10,15 @@ const ZIP_ENTRY = 0x04034b50;
  * @param {{mkdirTree: Function, writeFile: Function}} files
  */
 function unzip(archive, files) {
-  const view = new DataView(archive);
+  const [view, folders] = [new DataView(archive), new Set()];
   for (let entry = 0; view.getUint32(entry, true) === ZIP_ENTRY; ) {
     const name = new Uint8Array(archive, entry + 30, view.getUint16(entry + 26, true));
     const start = name.byteOffset + name.length + view.getUint16(entry + 28, true);
     const content = new Uint8Array(archive, start, view.getUint32(entry + 18, true));
     const path = `${PACKAGES}/${new TextDecoder().decode(name)}`;
-    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    const folder = path.slice(0, path.lastIndexOf("/"));
+    if (!folders.has(folder)) files.mkdirTree(folder);
+    folders.add(folder);
     files.writeFile(path, content, { canOwn: true });
     entry = start + content.length;
   }

@@ -32,13 +32,20 @@ async function download({ url }, cache) {
  */
 async function start({ glue, ...archives }, cache) {
   // Fetched first only so that its bytes are counted; the import then finds it in the cache.
-  const script = download(glue, cache).then((body) => new Response(body).arrayBuffer());
+  const script = download(glue, cache)
+    .then((body) => new Response(body).arrayBuffer())
+    .then(() => import(glue.url));
   const parts = unpacked(archives, (file) => download(file, cache));
   const downloads = Promise.all([script, ...Object.values(parts)]);
   downloads.catch((error) => postMessage({ failed: "download", detail: error.message }));
   await downloads;
-  const pyodide = await boot(loadPyodide, (await import(glue.url)).default, parts);
+  const pyodide = await boot(loadPyodide, (await script).default, parts);
+  // What is imported stays for good, so Python need not search it for garbage, now or later.
+  const collector = pyodide.pyimport("gc");
+  collector.disable();
   handle = pyodide.pyimport("untaught.browser.protocol").handle;
+  collector.freeze();
+  collector.enable();
   return pyodide;
 }
 
