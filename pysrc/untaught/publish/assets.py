@@ -10,7 +10,7 @@ from untaught.basics import Json, UntaughtError
 from untaught.publish.downloads import node_modules, numpy_wheel
 from untaught.publish.places import SITE
 from untaught.publish.runtime import package_zip, packed_guests, packed_runtime
-from untaught.publish.tools import cached, digest, find
+from untaught.publish.tools import cached, digest
 
 _SITE_PACKAGES = "/lib/python3.14/site-packages/*"
 _SERIF = "@fontsource/source-serif-4/files/source-serif-4-latin"
@@ -24,7 +24,9 @@ _FONTS = (
 
 def bundle(entry: Path | str, *options: str, modules: Path | None = None) -> bytes:
     """One file from an entry point, given as a file or as text, and all that it imports."""
-    esbuild: list[str | Path] = [find("node"), node_modules() / "esbuild/bin/esbuild", "--bundle", "--minify"]
+    # The program itself, since its launcher in Node takes longer than most bundles do.
+    program = next(filter(Path.is_file, (node_modules() / "@esbuild").rglob("esbuild*")))
+    esbuild: list[str | Path] = [program, "--bundle", "--minify"]
     esbuild += ["--log-level=error", "--color=false", f"--alias:untaught={SITE / 'js'}", *options]
     environment = os.environ | {"NODE_PATH": str(modules or node_modules())}
     source, files = (entry.encode(), []) if isinstance(entry, str) else (None, [entry])

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -44,11 +45,15 @@ GENERAL_FIGURES = (
 )
 
 
+@cache
+def _coloured(code: str) -> Markup:
+    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
+
+
 def _source(module: str, name: str = "") -> Markup:
     """The real source of a module, or of one thing in it, coloured."""
     found = import_module(module)
-    code = inspect.getsource(getattr(found, name) if name else found)
-    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
+    return _coloured(inspect.getsource(getattr(found, name) if name else found))
 
 
 def _inline_json(value: Any) -> Markup:
