@@ -5,7 +5,10 @@ import pytest
 
 from support.chromium import LAUNCH
 from support.host import hosting
+from support.lender import Lender
 from support.panel import PATIENCE_MS, Panel
+
+LAPTOP = {"width": 1280, "height": 800}
 
 
 @pytest.fixture(scope="session")
@@ -18,32 +21,60 @@ def browser_type_launch_args():
     }
 
 
-@pytest.fixture
-def host(site):
-    """A plain static server. `host.site` is the address of the site on it."""
+@pytest.fixture(scope="session")
+def lasting_host(site):
     with hosting(site.parents[1]) as host:
         host.site = f"{host.url}blog/untaught/"
         yield host
 
 
 @pytest.fixture
-def new_page(browser):
-    """Makes pages in fresh profiles. A console error fails the test, unless it is one that was `expected`."""
-    errors = []
-    with ExitStack() as contexts:
+def host(lasting_host):
+    """A plain static server. `host.site` is the address of the site on it."""
+    vars(lasting_host).update(requests=[], posts=[], intercept=None, headers={}, untyped=())
+    return lasting_host
 
-        def make(expected=(), width=1280, **options):
-            options = {"viewport": {"width": width, "height": 800}, "reduced_motion": "reduce"} | options
-            context = contexts.enter_context(browser.new_context(**options))
-            context.set_default_timeout(PATIENCE_MS)
+
+def new_profile(browser, **options):
+    context = browser.new_context(viewport=LAPTOP, reduced_motion="reduce", **options)
+    context.set_default_timeout(PATIENCE_MS)
+    return context
+
+
+@pytest.fixture(scope="session")
+def lender(browser, lasting_host):
+    with new_profile(browser) as context:
+        yield Lender(context, lasting_host.url, f"{lasting_host.site}glossary/")
+
+
+@pytest.fixture
+def new_page(browser, lender):
+    """Makes pages. A console error fails the test, unless it is one that was `expected`.
+
+    A page that is `cold`, or has options for its profile, gets a fresh one and starts its own Python.
+    """
+    errors = []
+    with ExitStack() as cleanups:
+        cleanups.callback(lender.close_pages)
+
+        def make(expected=(), viewport=LAPTOP, cold=False, **options):
+            if cold or options:
+                page = cleanups.enter_context(new_profile(browser, **options)).new_page()
+            else:
+                page = lender.new_page()
 
             def hear(message):
                 if message.type == "error" and not any(text in message.text for text in expected):
                     errors.append(message.text)
 
-            context.on("console", hear)
-            context.on("weberror", lambda failure: errors.append(failure.error.stack))
-            return context.new_page()
+            def hear_crash(failure):
+                errors.append(failure.error.stack)
+
+            page.set_viewport_size(viewport)
+            for event, listener in {"console": hear, "weberror": hear_crash}.items():
+                page.context.on(event, listener)
+                cleanups.callback(page.context.remove_listener, event, listener)
+            return page
 
         yield make
     assert not errors
@@ -66,10 +97,10 @@ def blog(new_page, tmp_path):
     """Opens a page with the given body on another origin."""
     with hosting(tmp_path) as other:
 
-        def publish(body, page=None):
+        def publish(body, page=None, cold=False):
             head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">'
             (tmp_path / "index.html").write_text(head + body, "utf-8")
-            page = page or new_page()
+            page = page or new_page(cold=cold)
             page.goto(other.url.replace("127.0.0.1", "localhost"))
             return page
 

@@ -6,7 +6,9 @@ from support.panel import Panel
 from untaught.publish.articles import our_articles
 
 PAGES = [*(article.path for article in our_articles()), "embed/agreement/", "embed/dice/"]
-AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+PHONE = {"width": 360, "height": 800}
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]  # the only ones that a theme can change
+AXE = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120)).slice(0, 3)}`)"""
 CLASHING_LABELS = """() => [...document.querySelectorAll(".chart svg")].flatMap((chart) => {
@@ -23,7 +25,7 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main :not(su
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_page_passes_axe_and_fits_a_phone(new_page, host, path):
-    page = new_page(width=360)
+    page = new_page(viewport=PHONE)
     page.goto(host.site + path + "#step=10")
     if page.locator("[data-demo]").count():
         Panel(page).until("paused").settled()
@@ -32,9 +34,9 @@ def test_every_page_passes_axe_and_fits_a_phone(new_page, host, path):
     assert page.evaluate(CLASHING_LABELS) == []
     assert page.evaluate(SMALLEST_TEXT) >= 12
     page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(AXE) == [], scheme
+    assert page.evaluate(AXE) == []
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(AXE, {"runOnly": COLOUR_RULES}) == []
 
 
 def test_by_keyboard_alone_with_announcements(visit):
@@ -69,7 +71,7 @@ def test_by_keyboard_alone_with_announcements(visit):
 
 
 def test_by_touch(visit):
-    panel = visit("agreement/#speed=max", width=360, has_touch=True, is_mobile=True)
+    panel = visit("agreement/#speed=max", viewport=PHONE, has_touch=True, is_mobile=True)
     panel.root.get_by_role("button", name="Begin").tap()
     panel.until("done").root.get_by_role("slider", name="Rewind").tap(position={"x": 5, "y": 100})
     expect(panel.page.locator("[data-part=rewound]")).to_have_text("Rewound to 0 sentences.")

@@ -92,7 +92,7 @@ def test_sentences_of_the_readers_own(visit):
 
 
 def test_an_early_begin_is_honoured(new_page, host):
-    page, held = new_page(), []
+    page, held = new_page(cold=True), []
     page.route("**/interpreter-*.bin", held.append)
     page.goto(f"{host.site}agreement/#speed=max")
     panel = Panel(page).until_drawn().press("Begin")

@@ -65,7 +65,7 @@ def test_an_embedded_figure_is_of_its_own_run_whichever_the_article_shows(visit,
 def test_the_documented_post_has_one_worker_for_each_run(blog, host, own):
     (post,) = examples("docs/embedding.md", "markdown")
     post = post.replace("https://example.org/untaught/", host.site)
-    page = blog(MarkdownIt().render(post.replace("https://example.org/mine/", host.site + own)))
+    page = blog(MarkdownIt().render(post.replace("https://example.org/mine/", host.site + own)), cold=True)
     frames = page.locator("iframe")
     expect(frames).to_have_count(4)
     agreement, ablation, sheet, brackets = (Panel(page, frame.content_frame) for frame in frames.all())

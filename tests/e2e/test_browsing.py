@@ -1,6 +1,7 @@
 """A run survives ordinary browsing, and the address always describes the one on show."""
 
 import random
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -52,16 +53,16 @@ def test_back_follows_the_address_and_speed_changes_nothing_else(visit):
 
 
 @pytest.mark.parametrize("is_cached", [True, False])
-def test_back_from_another_page(browser_type, host, is_cached):
+def test_back_from_another_page(browser_type, new_page, host, is_cached):
     kept_off = ["--disable-back-forward-cache"]  # one of Playwright's own arguments
-    with browser_type.launch(**LAUNCH, ignore_default_args=kept_off * is_cached) as browser:
-        page = browser.new_page()
+    with browser_type.launch(**LAUNCH, ignore_default_args=kept_off) if is_cached else nullcontext() as own:
+        page = own.new_page() if own else new_page()
         page.goto(f"{host.site}agreement/#speed=max")
         Panel(page).until("ready").press("Begin").until("done")
         page.evaluate("window.isTheSamePage = true")
         page.get_by_role("navigation").get_by_role("link", name="Glossary").click()
         page.wait_for_url("**/glossary/")
-        page.evaluate("history.back()")
+        page.evaluate("setTimeout(() => history.back())")
         page.wait_for_function(
             "location.pathname.includes('agreement') && document.querySelector('[data-state=done]')"
         )

@@ -29,7 +29,8 @@ def test_several_embeds_keep_to_themselves_and_start_only_when_near(blog, host):
             host,
             'demo="agreement" trap="0" heads="2" speed="max"',
             'demo="agreement" seed="5" controls="false" theme="dark" style="margin-top: 3000px"',
-        )
+        ),
+        cold=True,
     )
     first, second = embedded(page).until("ready"), embedded(page, 1).until_drawn()
     first.shows("parameters", 4692).press("Begin").until("done").shows("ordinary_accuracy", 1)
@@ -80,7 +81,7 @@ def test_the_documented_snippets_work(blog, host, index):
 def test_a_host_with_wrong_types_a_strict_policy_and_no_storage(blog, new_page, host):
     (policy,) = examples("docs/embedding.md", "http")
     host.untyped, host.headers = (".wasm", ".mjs", ".bin"), dict([" ".join(policy.split()).split(": ", 1)])
-    page = new_page()
+    page = new_page(cold=True)
     page.add_init_script(DENY_STORAGE)
     panel = embedded(blog(elements(host, 'demo="clockwork"'), page)).until("ready").train()
     assert panel.metric("val_loss") < 0.002
@@ -91,7 +92,9 @@ def test_a_sandboxed_frame_under_the_documented_policy(blog, host):
     (policy,) = examples("docs/embedding.md", "http")
     policy = policy.replace("'wasm-unsafe-eval'", "'wasm-unsafe-eval' data:")
     host.headers = dict([" ".join(policy.split()).split(": ", 1)]) | {"Access-Control-Allow-Origin": "*"}
-    page = blog(f'<iframe sandbox="allow-scripts" src="{host.site}embed/agreement/" width=900 height=700>')
+    page = blog(
+        f'<iframe sandbox="allow-scripts" src="{host.site}embed/agreement/" width=900 height=700>', cold=True
+    )
     panel = embedded(page).until("ready").set("Trap rate", 0.3).train().shows("trap_accuracy", 1)
     panel.frame.get_by_label("Your own sentence").fill("the doors near the key")
     panel.press("Read it")
@@ -100,7 +103,7 @@ def test_a_sandboxed_frame_under_the_documented_policy(blog, host):
 
 @pytest.mark.parametrize("demo", demo_names())
 def test_the_first_figure_comes_within_250_kb_and_before_python(new_page, host, site, demo):
-    page = new_page()
+    page = new_page(cold=True)
     page.route("**/worker-*.js", lambda route: None)
     page.goto(f"{host.site}{demo}/index.html")
     Panel(page).until_drawn()
@@ -117,7 +120,7 @@ def test_the_first_figure_needs_no_script(new_page, host):
 
 
 def test_a_second_demo_downloads_no_runtime(visit, host):
-    panel = visit("agreement/")
+    panel = visit("agreement/", cold=True)
     host.requests.clear()
     panel.page.get_by_role("navigation").get_by_role("link", name="Clockwork").click()
     panel.shows("parameters", 100224).until("ready")
@@ -126,7 +129,7 @@ def test_a_second_demo_downloads_no_runtime(visit, host):
 
 def test_a_policy_that_forbids_webassembly_is_named(visit, host):
     host.headers = {"Content-Security-Policy": "script-src 'self'"}
-    panel = visit("embed/agreement/", "error", expected=["WebAssembly", "Content Security Policy"])
+    panel = visit("embed/agreement/", "error", cold=True, expected=["WebAssembly", "Content Security Policy"])
     expect(panel.part("status")).to_contain_text("wasm-unsafe-eval")
 
 

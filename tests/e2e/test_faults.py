@@ -44,7 +44,7 @@ def garble(handler):
 )
 def test_a_failed_download_can_be_retried(visit, host, name, answer):
     host.intercept = lambda handler: name in handler.path and (answer(handler) or True)
-    panel = visit("agreement/#seed=4", "error", expected=["Failed to load resource"])
+    panel = visit("agreement/#seed=4", "error", cold=True, expected=["Failed to load resource"])
     expect(panel.part("status")).to_contain_text("Python could not be downloaded")
     panel.press("Read it")
     expect(panel.part("problem").first).to_contain_text("Python is not running")
@@ -53,7 +53,7 @@ def test_a_failed_download_can_be_retried(visit, host, name, answer):
 
 
 def test_a_stalled_download_is_not_an_endless_wait(new_page, host):
-    page = new_page()
+    page = new_page(cold=True)
     page.clock.install()
     page.route("**/numpy-*.bin", lambda route: None)
     page.goto(f"{host.site}agreement/")
@@ -70,7 +70,7 @@ def test_a_stalled_download_is_not_an_endless_wait(new_page, host):
 
 
 def test_a_dead_worker_is_noticed_and_replaced(new_page, host):
-    page = new_page()
+    page = new_page(cold=True)
     page.clock.install()
     page.goto(f"{host.site}agreement/")
     panel = Panel(page).until("ready").set("Heads", 2).shows("parameters", 4692)
@@ -86,7 +86,7 @@ def test_a_dead_worker_is_noticed_and_replaced(new_page, host):
 
 
 def test_a_link_still_replays_if_something_is_pressed_while_python_loads(new_page, host):
-    page, held = new_page(), []
+    page, held = new_page(cold=True), []
     page.route("**/interpreter-*.bin", held.append)
     page.goto(f"{host.site}agreement/#Step=40")
     panel = Panel(page).until_drawn().press("Read it")
@@ -99,7 +99,7 @@ def test_a_link_still_replays_if_something_is_pressed_while_python_loads(new_pag
 
 
 def test_no_webassembly(new_page, host):
-    page = new_page()
+    page = new_page(cold=True)
     page.add_init_script("delete globalThis.WebAssembly")
     page.goto(f"{host.site}dice/")
     panel = Panel(page).until("error").until_drawn()
@@ -109,7 +109,7 @@ def test_no_webassembly(new_page, host):
 
 
 def test_a_page_opened_as_a_file(visit, site):
-    panel = visit((site / "agreement/index.html").as_uri(), "error").until_drawn()
+    panel = visit((site / "agreement/index.html").as_uri(), "error", cold=True).until_drawn()
     expect(panel.part("status")).to_contain_text("opened as a file")
 
 
@@ -131,7 +131,7 @@ def test_three_hundred_random_presses_leave_a_consistent_panel(visit):
 
 
 def test_a_hidden_tab_does_no_work(new_page, host):
-    page = new_page()
+    page = new_page(cold=True)
     page.add_init_script(COUNT_REQUESTS)
     page.goto(f"{host.site}agreement/#speed=slow")
     panel = Panel(page).until("ready").press("Begin").until("training")

@@ -1,5 +1,6 @@
 """Firefox and WebKit, which Playwright cannot drive here: a page does the pressing, and posts what it got."""
 
+import json
 import os
 import shutil
 import signal
@@ -15,18 +16,23 @@ from untaught.publish.build import build_site
 
 EDITED_DICE = "v=1&seed=5&step=30&events=12:blocks.0.attn.W_O:16:32:0:64:set:0,20:W_E:0:2:0:64:scale:1.5"
 CHANGED_AGREEMENT = "v=1&seed=7&heads=2&step=120&events=40:trap:0.1"
-# Opens a link in a frame, presses Save run, and posts the file to the host.
-RELAY = """<!doctype html><iframe width="1000" height="700"></iframe><script>
-const frame = document.querySelector("iframe");
-frame.src = location.hash.slice(1);
-const waiting = setInterval(() => {
-  if (!frame.contentDocument?.querySelector("[data-state=paused]")) return;
-  clearInterval(waiting);
-  frame.contentWindow.URL.createObjectURL = (body) => (fetch("/", { method: "POST", body }), "#");
-  frame.contentWindow.HTMLAnchorElement.prototype.click = () => {};
-  frame.contentDocument.querySelector("[data-action=save]").click();
-}, 100);
-</script>"""
+LINKS = [f"embed/dice/#{EDITED_DICE}", f"embed/agreement/#{CHANGED_AGREEMENT}"]
+# Opens each link in a frame, presses Save run, and posts the file to the host.
+RELAY = """<!doctype html><body><script type="module">
+for (const link of LINKS) {
+  const frame = Object.assign(document.createElement("iframe"), { width: 1000, height: 700 });
+  frame.src = `untaught/${link}`;
+  document.body.replaceChildren(frame);
+  while (!frame.contentDocument?.querySelector("[data-state=paused]"))
+    await new Promise((resume) => setTimeout(resume, 100));
+  const body = await new Promise((saved) => {
+    frame.contentWindow.URL.createObjectURL = (file) => (saved(file), "#");
+    frame.contentWindow.HTMLAnchorElement.prototype.click = () => {};
+    frame.contentDocument.querySelector("[data-action=save]").click();
+  });
+  await fetch("/", { method: "POST", body });
+}
+</script>""".replace("LINKS", json.dumps(LINKS))
 # The test's host stands as Firefox's proxy, so that its background requests go no further than loopback.
 FIREFOX_PREFERENCES = """
 user_pref("network.proxy.type", 1);
@@ -62,28 +68,27 @@ def webkit(host, home, address):
     return ["xvfb-run", "--auto-servernum", MINI_BROWSER, address]
 
 
-def first_post(command, host, home, opening):
+def posts_from(command, host, home, opening, count=1):
     plain = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
     plain |= {"HOME": str(home), "LIBGL_ALWAYS_SOFTWARE": "1", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=plain, start_new_session=True, **quiet) as process:
         deadline = time.monotonic() + 180
         found = []
-        while not found and time.monotonic() < deadline:
+        while len(found) < count and time.monotonic() < deadline:
             time.sleep(0.2)
             found = [post for post in host.posts if post.startswith(opening)]
         os.killpg(process.pid, signal.SIGTERM)
-    assert found, "The browser never finished."
-    return found[0]
+    assert len(found) >= count, "The browser never finished."
+    return found[:count]
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
-@pytest.mark.parametrize("link", [f"dice/#{EDITED_DICE}", f"agreement/#{CHANGED_AGREEMENT}"])
-def test_it_reaches_the_same_bits_as_chromium(visit, host, site, tmp_path, engine, link):
+def test_it_reaches_the_same_bits_as_chromium(visit, host, site, tmp_path, engine):
     (site.parent / "relay.html").write_text(RELAY)
-    command = engine(host, tmp_path, f"{host.url}blog/relay.html#untaught/embed/{link}")
-    theirs = untaught.Run.from_bytes(first_post(command, host, tmp_path, b"PK"))
-    assert same_weights(theirs, visit(f"embed/{link}", "paused").saved_run())
+    command = engine(host, tmp_path, f"{host.url}blog/relay.html")
+    for link, theirs in zip(LINKS, posts_from(command, host, tmp_path, b"PK", len(LINKS)), strict=True):
+        assert same_weights(untaught.Run.from_bytes(theirs), visit(link, "paused").saved_run()), link
 
 
 def test_a_single_file_trains_from_disk_in_chromium_and_firefox(visit, host, tmp_path):
@@ -95,7 +100,5 @@ def test_a_single_file_trains_from_disk_in_chromium_and_firefox(visit, host, tmp
     assert [link for link in links if not link.startswith(("#", "https://"))] == []
 
     file.write_text(file.read_text("utf-8") + STEP_AND_TELL.replace("HOST", host.url), "utf-8")
-    assert (
-        first_post(firefox(host, tmp_path, file.as_uri()), host, tmp_path, b"Paused")
-        == b"Paused after 8 rounds."
-    )
+    told = posts_from(firefox(host, tmp_path, file.as_uri()), host, tmp_path, b"Paused")
+    assert told == [b"Paused after 8 rounds."]

@@ -9,7 +9,7 @@ from support.panel import PATIENCE_MS, Panel
 
 
 def open_cells(new_page, host):
-    page = new_page()
+    page = new_page(cold=True)
     page.goto(f"{host.site}python/")
     expect(page.locator('[data-cell="loading"]')).to_have_count(0)
     return page.locator("[data-cell]").all()
@@ -58,7 +58,7 @@ def test_the_documented_lines_work_in_a_bloggers_own_page(new_page, host, site):
     post = '<!doctype html><link rel="icon" href="data:,"><body>' + snippet
     (site.parent / "post.html").write_text(post.replace("https://example.org/untaught/", host.site))
     host.untyped = (".wasm", ".mjs")
-    page = new_page()
+    page = new_page(cold=True)
     page.goto(f"{host.url}blog/post.html")
     expect(page.get_by_text("Trap accuracy: 100%")).to_be_visible(timeout=PATIENCE_MS)
 

@@ -77,7 +77,7 @@ def test_a_loss_that_climbs_past_its_start_stays_on_the_chart(visit):
 def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
     clean = agreement_pairs().replace("ordinary", "<script>").replace("trap", "=1+1")
     messy = "\ufeffMy pairs\n\n" + clean.replace("good,bad", "Good,BAD").replace(",", ";")
-    panel = visit(SMALL)
+    panel = visit(SMALL, cold=True)
     host.requests.clear()
     choose(panel, "pairs.csv", messy.replace("\n", "\r\n"))
     expect(panel.part("summary")).to_contain_text("pairs")
