@@ -38,6 +38,18 @@ function surroundingTheme(element) {
   return prefersDark.matches ? "dark" : "light";
 }
 
+/**
+ * A bad address is passed on as it is, for its frame to complain of.
+ * @param {string} address
+ */
+function absolute(address) {
+  try {
+    return new URL(address, document.baseURI).href;
+  } catch {
+    return address;
+  }
+}
+
 /** @type {Set<Embed>} */
 const connected = new Set();
 
@@ -54,7 +66,7 @@ class Embed extends HTMLElement {
     this.#frame.style.cssText = `display:block;width:100%;border:0;height:${FIRST_HEIGHT}px`;
     this.#frame.allow = "clipboard-write; fullscreen";
     this.#problem.setAttribute("role", "alert");
-    this.style.display ||= "block";
+    this.#display();
     connected.add(this);
     // Once the page is parsed, so that it is known which elements share a run.
     if (document.readyState !== "loading" || !this.#run) queueMicrotask(() => this.#loadAll());
@@ -73,6 +85,7 @@ class Embed extends HTMLElement {
     nearness.observe(this);
     // Theme switches on blogs work by changing an attribute of <html> or <body>.
     const changes = new MutationObserver((records) => {
+      if (records.some(({ attributeName }) => attributeName === "hidden")) this.#display();
       if (records.some(({ target }) => target === this)) this.#loadAll();
       this.#tell();
     });
@@ -93,6 +106,12 @@ class Embed extends HTMLElement {
     this.#loadAll();
   }
 
+  /** A style of its own would beat the browser's rule for `hidden`. */
+  #display() {
+    if (!this.hidden) this.style.display ||= "block";
+    else if (this.style.display === "block") this.style.display = "";
+  }
+
   get #run() {
     return this.getAttribute("run") ?? "";
   }
@@ -109,7 +128,7 @@ class Embed extends HTMLElement {
   get #settings() {
     return [...this.attributes]
       .filter(({ name }) => !NOT_SETTINGS.test(name))
-      .map(({ name, value }) => [name, name === "src" ? new URL(value, document.baseURI).href : value]);
+      .map(({ name, value }) => [name, name === "src" ? absolute(value) : value]);
   }
 
   #loadAll() {

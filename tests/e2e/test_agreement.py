@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from support.panel import Panel, same_weights
 
 
-def arcs(panel, lane="head 1"):
+def arcs(panel, lane="L0H0"):
     return panel.values("sentence", f'[data-lane="{lane}"]', "word")
 
 
@@ -66,7 +66,7 @@ def test_the_trap_slider_acts_mid_run_and_heads_restarts(visit):
     assert panel.saved_run().current_settings["trap"] == 0.15
 
     panel.set("Heads", 3).until("ready").shows("examples", 0)
-    heads = [arcs(panel, f"head {number}")["key"] for number in (1, 2, 3)]
+    heads = [arcs(panel, f"L0H{head}")["key"] for head in range(3)]
     assert arcs(panel, "mean")["key"] == pytest.approx(sum(heads) / 3)
 
 

@@ -114,7 +114,7 @@ def test_a_click_on_the_walk_points_every_instrument(dice, trained_file):
 
 def test_the_weight_sheet(dice):
     sheet, trained = dice.figure("sheet"), dice.saved_run()
-    sheet.get_by_role("button", name="Zero an inert head").click()
+    sheet.get_by_role("button", name="Zero the quietest head").click()
     name, unharmed = next(iter(dice.bars("sheet", "guess").items()))
     assert unharmed > 0.9
     labels = sheet.locator("[data-suggested]").all_inner_texts()

@@ -153,3 +153,11 @@ def test_a_copied_figure_trains_alone_and_src_opens_the_authors_model(visit, blo
     native.save(site.parent / "mine.npz")
     hosted = embedded(blog(elements(host, f'demo="agreement" src="{host.url}blog/mine.npz"')))
     assert same_weights(hosted.until("paused").saved_run(), native)
+
+
+def test_a_bad_src_troubles_no_other_embed_and_hidden_hides(blog, host):
+    page = blog(elements(host, 'demo="agreement" src="https://" hidden', 'demo="agreement" seed="5"'))
+    embedded(page, 1).until("ready").shows("seed", 5)
+    expect(first := page.locator("untaught-demo").first).to_be_hidden()
+    first.evaluate("element => element.hidden = false")
+    expect(embedded(page).root).to_contain_text("could not be opened")

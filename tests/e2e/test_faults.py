@@ -125,7 +125,7 @@ def test_three_hundred_random_presses_leave_a_consistent_panel(visit):
     sentence = panel.figure("sentence")
     tokens = run.world.read(" ".join(sentence.locator(".word").all_text_contents()))
     pattern = run.model.run_with_cache(tokens)[1]["blocks.0.attn.hook_pattern"][0]
-    drawn = sentence.locator('[data-lane^="head"] .arc').evaluate_all("all => all.map(a => +a.dataset.value)")
+    drawn = sentence.locator('[data-lane^="L0H"] .arc').evaluate_all("all => all.map(a => +a.dataset.value)")
     assert drawn == pytest.approx(pattern.ravel(), abs=1e-5)
     assert same_weights(visit(panel.copied("Copy link"), "paused").saved_run(), run)
 

@@ -21,6 +21,7 @@ def test_the_machine_explains_opens_and_switches_without_touching_the_run(visit)
 
     machine.get_by_role("button", name=re.compile("L1H0")).first.press("Enter")
     expect(machine.locator("[data-part=inside] [data-share]")).to_have_count(3)
+    expect(machine.locator("[data-part=opened]")).to_be_in_viewport()
     machine.get_by_role("button", name="Close").click()
     machine.get_by_role("switch").first.click()
     expect(says).to_contain_text(re.compile(r"L0H0.*\d%"))
@@ -86,7 +87,7 @@ def test_induction_copies_a_new_secret_until_its_head_is_switched_off(visit):
 
 def test_a_teacher_sees_the_class_and_the_bad_lines(visit, host):
     panel = visit("teach/")
-    links = [f"Ann {host.site}agreement/#v=2&seed=4&step=300", "no link", f"{host.site}agreement/#step=20"]
+    links = [f"Ann <{host.site}agreement/#v=2&seed=4&step=300>.", "no link", f"{host.site}agreement/#step=20"]
     overlay = panel.figure("overlay")
     overlay.get_by_label("The class’s links").fill("\n".join(links))
     saved = {
@@ -99,3 +100,24 @@ def test_a_teacher_sees_the_class_and_the_bad_lines(visit, host):
     expect(overlay.locator("tbody tr")).to_have_count(3)
     expect(overlay.locator("[data-part=problems]")).to_contain_text("Line 2")
     assert '"Ann","agreement",4' in panel.download("Download the table").read_text("utf-8-sig")
+
+
+def test_a_pin_of_now_keeps_what_an_edit_changes(visit):
+    panel = visit("dice/#step=30", "paused")
+    panel.tool("lens", "Pin").click()
+    then, now = panel.page.locator("[data-figure=lens]").all()
+    expect(then).to_contain_text("Pinned after 240 rounds")
+    panel.figure("sheet").get_by_role("button", name="Zero the copy head").click()
+    expect(panel.part("status")).to_contain_text("edited")
+
+    def guesses(figure):
+        panel.settled()
+        return figure.locator("[data-part=guess] [data-bar]").evaluate_all(
+            "all => all.map(b => b.dataset.value)"
+        )
+
+    pinned = guesses(then)
+    assert guesses(now) != pinned
+    panel.press("Undo")
+    expect(panel.part("status")).not_to_contain_text("edited")
+    assert guesses(now) == pinned == guesses(then)

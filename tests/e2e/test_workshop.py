@@ -172,3 +172,47 @@ def test_names_are_read_by_letters_and_inventions_are_the_picture(visit):
     assert panel.until("ready").train().metric("train_loss") < 2.5
     expect(panel.figure("loss").locator('[data-series="train_loss"]')).to_have_count(1)
     expect(panel.figure("inventions").get_by_role("listitem")).not_to_have_count(0)
+
+
+def test_drafts_outlast_a_press_while_python_loads_and_a_painted_game_outlasts_others(visit, host):
+    panel = visit(SMALL, cold=True).press("Your grammar")
+    page, held, players = panel.page, [], panel.root.get_by_label("Players")
+    panel.part("pasted").fill("S -> 'kept'")
+    panel.press("Your text").part("pasted").fill("my own words")
+    panel.press("Your game")
+    players.fill("Ada, Bo, Dee")
+    page.keyboard.press("Tab")
+    expect(panel.part("summary")).to_contain_text("3 players")
+    panel.press("Dice")
+    expect(panel.part("summary")).to_contain_text("10 players")
+
+    page.route("**/interpreter-*.bin", held.append)
+    page.reload()
+    panel.until_drawn().press("Your text").press("Your grammar").part("pasted").fill("S -> 'early'")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(panel.until("ready").press("Your text").part("pasted")).to_have_value("my own words")
+    expect(panel.press("Your grammar").part("pasted")).to_have_value("S -> 'early'")
+    expect(panel.press("Bring back what was here").part("pasted")).to_have_value("S -> 'kept'")
+    panel.press("Your game").press("Bring back what was here")
+    expect(players).to_have_value("Ada, Bo, Dee")
+
+
+def test_text_that_a_new_vocabulary_cannot_read_can_still_be_changed(visit):
+    panel = visit(SMALL).press("Your text").press("Load an example")
+    expect(panel.part("summary")).to_contain_text("240")
+    tokens, box = (
+        panel.root.locator("[data-setting=tokens]"),
+        panel.page.get_by_label("The start of a sentence"),
+    )
+    tokens.select_option("letters")
+    expect(panel.part("summary")).to_contain_text("by letters")
+    box.fill("th")
+    box.press("Enter")
+    panel.figure("learned")
+    tokens.select_option("words")
+    expect(panel.figure("learned")).to_contain_text("unknown word")
+    box.fill("the")
+    box.press("Enter")
+    expect(panel.figure("learned")).not_to_contain_text("unknown word")

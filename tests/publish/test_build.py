@@ -5,11 +5,12 @@ import subprocess
 import sys
 import urllib.request
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
 from untaught.cli import main
-from untaught.publish import build, downloads, output, tools
+from untaught.publish import build, downloads, output, single, tools
 from untaught.training.demos import demo_names
 
 COMMAND = [sys.executable, "-m", "untaught"]
@@ -123,6 +124,22 @@ def test_serve_previews_a_page_alone_on_loopback_and_rebuilds_it(tmp_path):
             assert b"And then." in direct.open(address).read()
         finally:
             server.terminate()
+
+
+def test_a_picture_may_have_any_name_and_a_single_file_names_what_it_cannot_carry(tmp_path):
+    (folder := tmp_path / "pictured").mkdir()
+    (folder / "café au lait.png").write_bytes(b"picture")
+    (folder / "page.md").write_text("+++\n+++\n![A cup](<café au lait.png>)\n", "utf-8")
+    command = [*COMMAND, "build", "pictured", "--out"]
+    subprocess.run([*command, "many"], cwd=tmp_path, check=True)
+    page = tmp_path / "many/pictured/index.html"
+    (source,) = re.findall(r'<img src="([^"]+)" alt="A cup"', page.read_text("utf-8"))
+    assert (page.parent / unquote(source)).read_bytes() == b"picture"
+
+    carried = single.whole("one", f'<img src="{source[3:]}">', {unquote(source[3:]): b"picture"})
+    assert carried == b'<img src="data:image/png;base64,cGljdHVyZQ==">'
+    with pytest.raises(ValueError, match="csv, which a single file cannot carry"):
+        single.whole("one", '<a href="assets/data.csv">', {})
 
 
 WORLD = "import untaught\n\ndef sample(rng):\n    return {}\n\nDEMO = untaught.demo(untaught.World(sample))\n"

@@ -5,10 +5,11 @@ import pytest
 
 from untaught import Run
 from untaught.articles.agreement.figures import embeddings, growth, learned, sentence
-from untaught.articles.induction.figures import copying
+from untaught.articles.induction.figures import copying, roles
 from untaught.basics import finish, percent
-from untaught.figures import ablation, machine, play, rewrite, step, table
+from untaught.figures import ablation, machine, play, rewrite, sheet, step, table
 from untaught.nn import ops
+from untaught.training.events import NOBODY
 
 
 def length(vector):
@@ -150,3 +151,23 @@ def test_any_typed_secret_gets_an_answer_and_the_heads(world, secret, said):
     shown = copying.view(Run("induction", world=world).now(), secret)
     assert said in shown["verdict"]
     assert len(shown["heads"]) == 4
+
+
+def test_the_sheet_tells_of_an_edit_as_it_did_at_the_time():
+    run = Run("clockwork").train(10)
+    run.edit("W_E", "scale", 3)
+    then = sheet.view(run.now())["effect"]
+    assert sheet.view(run.train(10).at(10))["effect"] == then
+
+
+def test_a_past_moments_curves_stop_there(trained_agreement):
+    number = growth.view(trained_agreement.at(15))["number"]
+    assert max(x for x, _ in number["curves"][0]["points"]) == 15 * 16
+    charts = finish(roles.view(Run("induction").train(22).at(12)))["charts"]
+    assert [x for x, _ in charts[0]["curves"][0]["points"]] == [0, 160, 192]
+
+
+def test_lifting_the_rule_for_one_caller_reports_that_callers_chance(trained_dice):
+    shown = finish(rewrite.view(trained_dice.now(), targets=[NOBODY, *range(1, 10)]))
+    was, now = (shown[when]["odds"][0][0] for when in ("before", "after"))
+    assert shown["verdict"].endswith(f"from {was:.1%} to {now:.1%}.")

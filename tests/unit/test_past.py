@@ -121,3 +121,18 @@ def test_generating_keeps_its_prefix_and_names_bad_arguments():
             run.generate(**mistake)
     with pytest.raises(UntaughtError, match="only fills in a blank"):
         Run("agreement").generate()
+
+
+def test_a_hand_edit_between_checkpoints_can_be_undone():
+    run, untouched = (Run("agreement").train(7) for _ in range(2))
+    run.model.W_E[0] = 0
+    run.undo()
+    assert run.train(3).model.W_E.tobytes() == untouched.train(3).model.W_E.tobytes()
+
+
+def test_a_score_of_earlier_weights_is_not_passed_off_as_of_these():
+    run = Run("workshop", data="S -> 'a' 'b' | 'c' 'd'", steps=50, width=16, layers=1, rate=0.03).train()
+    assert run.now().scores(False)["accepted_share"] > 0.5
+    run.edit("W_E", "set", 0)
+    assert "accepted_share" not in run.now().scores(False)
+    assert run.metrics()["accepted_share"] < 0.5

@@ -180,3 +180,22 @@ def test_the_floor_of_favourites():
         words = tuple(word for turn in turns for word in (callers[turn], favourites[turn], ","))
         chances[words] = chances.get(words, 0) + 1 / len(draws)
     check_against(Favourites("ABC", 2, 3), chances)
+
+
+@pytest.mark.parametrize(
+    "text", ["S -> 'a'\n# in C:\\\nS -> 'c'", "S -> 'a'\nS -> 'c' \\", "S -> 'a' \\\n| 'c'"]
+)
+def test_a_backslash_loses_no_rule(text):
+    assert len(Grammar(text).rules) == 2
+
+
+def test_examples_may_be_arrays_and_rivals_numbers():
+    given = np.array([[1, 2, 0], [2, 1, 1]])
+    world = World(
+        lambda rng: rng.integers(3, size=3),
+        held_out=given,
+        tests=given,
+        skills={"last": lambda _: {2: [0, 1]}},
+    )
+    skill = world.skill("last", np.array(world.tests))
+    assert [world.vocabulary.decode(np.flatnonzero(row)) for row in skill.wrong] == [["1"], ["0"]]

@@ -63,7 +63,10 @@ class Slices:
 
 
 class Viewer:
-    """A wish names a `figure` and its `args`; and perhaps a step to be `at`, or the `link` of another run."""
+    """A wish names a `figure` and its `args`; and perhaps a step to be `at`, or the `link` of another run.
+
+    A pinned figure also says how many `edits` had been made at its step, so that later ones leave it alone.
+    """
 
     def __init__(self, demo: Demo) -> None:
         self.demo = demo
@@ -86,10 +89,11 @@ class Viewer:
         at = wish.get("at")
         if "link" in wish:
             return (yield from self._other(wish["link"], at))
-        if at is None or at >= now.step:
+        most_edits = wish.get("edits")
+        if at is None or at > now.step or (at == now.step and most_edits is None):
             return now
-        if not self._past or self._past[0] != (lineage, at):
-            self._past = (lineage, at), (yield from now.run.reaching(at))
+        if not self._past or self._past[0] != (lineage, at, most_edits):
+            self._past = (lineage, at, most_edits), (yield from now.run.reaching(at, most_edits))
         return self._past[1]
 
     def viewing(self, wish: Json, now: Snapshot, lineage: str) -> Work[Json]:

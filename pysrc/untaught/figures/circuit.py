@@ -29,7 +29,6 @@ class Payload(TypedDict):
     skills: list[str]
     skill: str
     edges: list[Edge]
-    kept: float
     verdict: str
     note: str
 
@@ -48,7 +47,6 @@ def view(moment: Snapshot, skill: str = "") -> Work[Payload]:
         skills=list(experiment.skills),
         skill=name,
         edges=[],
-        kept=0,
         verdict="",
         note="",
     )
@@ -57,7 +55,6 @@ def view(moment: Snapshot, skill: str = "") -> Work[Payload]:
         return shown
     found = yield from tracing(moment.model, searched, fresh)
     shown["edges"] = [Edge(sender=a, receiver=b, share=share) for (a, b), share in found.edges.items()]
-    shown["kept"] = found.kept
     drawn = counted(len(found.edges), "connection")
     shown["verdict"] = (
         f"With only the {drawn} drawn, this model keeps {percent(found.kept)} of the “{name}” skill."

@@ -68,7 +68,7 @@ export default function machine(figure) {
   let off = [];
   /** @type {string | undefined} */
   let pointed;
-  let [opened, stop] = ["", -1];
+  let [opened, revealed, stop] = ["", "", -1];
 
   function attend() {
     if (!shown) return;
@@ -136,6 +136,8 @@ export default function machine(figure) {
     tell(figure.part("opened"), `Inside ${payload.worked ? "" : "the "}${opened}`);
     if (payload.worked) worked(figure.part("arithmetic"), payload.worked);
     else if (payload.rows.length) strips(figure.part("arithmetic"), payload.rows);
+    if (!inside.hidden && opened !== revealed) inside.scrollIntoView({ block: "nearest" });
+    revealed = inside.hidden ? "" : opened;
     attend();
   };
   watchPosition(figure, draw, () => ({

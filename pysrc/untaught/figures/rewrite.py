@@ -9,8 +9,7 @@ import numpy as np
 from untaught.basics import Array, Matrix, Work, counted, listed, percent
 from untaught.figures.kit.pointing import calling
 from untaught.figures.play import Said, round_of
-from untaught.nn.model import copied, with_weights
-from untaught.nn.transformer import Transformer
+from untaught.nn.model import with_weights
 from untaught.probes.calling.rule import Outcome, Rule, outcome, rewrite_rule
 from untaught.probes.parts import head_name
 from untaught.training.events import NOBODY, Rewrite
@@ -23,8 +22,6 @@ TITLE = "Rewrite the rule"
 class Play(TypedDict):
     odds: Matrix  # (caller, name)
     obeyed: int
-    copy: float
-    forced: float
 
 
 class Payload(TypedDict):
@@ -43,14 +40,8 @@ class Payload(TypedDict):
     damage: str
 
 
-def _rewritten(model: Transformer, rewrite: Rewrite) -> Transformer:
-    twin = with_weights(model, copied(model.weights))
-    rewrite.apply(twin)
-    return twin
-
-
 def _play(found: Outcome) -> Play:
-    return Play(odds=found.odds, obeyed=found.obeyed, copy=found.copy, forced=found.forced)
+    return Play(odds=found.odds, obeyed=found.obeyed)
 
 
 def _prediction(rewrite: Rewrite, players: Sequence[str]) -> str:
@@ -70,8 +61,8 @@ def _prediction(rewrite: Rewrite, players: Sequence[str]) -> str:
     )
 
 
-def _own_chance(odds: Array) -> str:
-    return f"{np.diag(odds).mean():.1%}"
+def _own_chance(odds: Array, seats: list[int]) -> str:
+    return f"{np.diag(odds)[seats].mean():.1%}"
 
 
 def _change(before: float, after: float) -> str:
@@ -88,7 +79,10 @@ def _verdict(rewrite: Rewrite, before: Outcome, after: Outcome, trained: int) ->
             f"for {back} of the {callers} callers."
         )
     if not after.asked:
-        return f"The chance of a self-call went from {_own_chance(before.odds)} to {_own_chance(after.odds)}."
+        freed = [seat for seat, target in enumerate(rewrite.targets) if target == NOBODY] or [*range(callers)]
+        whose = "The" if len(freed) == callers else "Where the rule was lifted, the"
+        was, now = (_own_chance(each.odds, freed) for each in (before, after))
+        return f"{whose} chance of a self-call went from {was} to {now}."
     return (
         f"With no training, the prediction came true for {after.obeyed} of {counted(after.asked, 'caller')}."
     )
@@ -112,11 +106,11 @@ def view(
         wanted = tuple((seat + 1) % seats for seat in range(seats)) if targets is None else tuple(targets)
         rewrite = Rewrite(moment.step, tuple(rule.heads), wanted, tuple(favoured))
         rewrite.check(run.definition, original)
-        edited = _rewritten(original, rewrite)
+        edited = rewrite.tried_on(original)
     yield 0.4
     control = replace(rewrite, heads=tuple(rule.bystanders))
     rounds = calling(moment).unseen(len(rule.rounds))
-    models = original, edited, _rewritten(original, control)
+    models = original, edited, control.tried_on(original)
     before, after, unaimed = (outcome(model, game, rounds, rewrite) for model in models)
     return Payload(
         players=list(game.players),

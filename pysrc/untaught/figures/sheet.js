@@ -188,7 +188,7 @@ export default function sheet(figure) {
       say(
         button,
         button.dataset.suggested === "inert"
-          ? `Zero an inert head, ${inert?.name}`
+          ? `Zero the quietest head, ${inert?.name}`
           : `Zero the ${skill} head, ${needed?.name}`,
       );
     }

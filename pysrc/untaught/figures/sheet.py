@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from untaught.basics import Array, Matrix
+from untaught.basics import Array, Matrix, finish
 from untaught.figures.kit.pointing import Guess, Place, language, likeliest, place
 from untaught.nn import ops
 from untaught.nn.model import heads_are_columns, to_matrix, with_weights
@@ -56,8 +56,11 @@ def _band(name: str, shape: tuple[int, ...], head: Part) -> Band:
 
 
 def _unedited(moment: Snapshot) -> Transformer:
-    before = moment.run.trainer.timeline.checkpoints.get(moment.step)
-    return with_weights(moment.model, before.weights) if moment.edited and before else moment.model
+    if not moment.edited:
+        return moment.model
+    run = moment.run
+    before = finish(run.trainer.timeline.reach(moment.step, run.settings, run.state))
+    return with_weights(moment.model, before.weights)
 
 
 def _effect(moment: Snapshot, tokens: Array, probs: Array) -> str:

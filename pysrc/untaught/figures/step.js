@@ -15,7 +15,9 @@ function narration({ size, unit, parameters, before, truth, losses, weight }) {
   const agrees = weight.slope * weight.nudge < 0;
   const batch = `the whole batch’s loss ${losses[1] <= losses[0] ? "fell" : "rose"} from ${fixed(3)(losses[0])} to ${fixed(3)(losses[1])}`;
   return [
-    `A step starts with a batch of ${size === 1 ? `one of the ${unit}` : `${size} ${unit}`}. We will follow one guess in the first.`,
+    size === 1
+      ? "A step starts with a batch, here of just one example. We will follow one guess in it."
+      : `A step starts with a batch of ${size} ${unit}. We will follow one guess in the first.`,
     `The right answer is “${before.answer}”, and the model gives it ${was}. The further that is from 100%, the larger the loss.`,
     "The blame flows back up the same paths. A wide ribbon means that a small change there would change this guess a lot.",
     `Blame reaches each of the ${count(parameters)} weights as a slope. The loss falls if this one is ${way}${agrees ? ", so it is" : "; the optimiser’s memory of earlier steps sends it the other way"}: by ${fixed(4)(Math.abs(weight.nudge))}. All the slopes together are the gradient.`,

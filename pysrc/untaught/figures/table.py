@@ -29,7 +29,6 @@ class Payload(TypedDict):
     behaviour: Matrix  # the whole model's logits, by caller
     left: Matrix  # those, less the table at its best scale
     accounted: float
-    share: float  # of the push on the caller that comes from these heads
     verdict: str
     note: str
 
@@ -72,8 +71,7 @@ def view(moment: Snapshot) -> Payload:
     scaled, accounted = fitted(table, rule.behaviour)
     lowest, highest = int((table.argmin(axis=1) == seats).sum()), int((table.argmax(axis=1) == seats).sum())
     way, count = ("up", highest) if highest > lowest else ("down", lowest)
-    share = sum(rule.pushes[name] for name in names) / (rule.push or 1)
-    blocks = sum(push for name, push in rule.pushes.items() if name.startswith("feed")) / (rule.push or 1)
+    blocks = rule.share_of_blocks
     note = (
         f"The table accounts for {percent(accounted)} of how the model’s "
         "scores change from caller to caller. "
@@ -104,7 +102,6 @@ def view(moment: Snapshot) -> Payload:
         behaviour=rule.behaviour,
         left=rule.behaviour - scaled,
         accounted=accounted,
-        share=share,
         verdict=f"For {count} of the {len(seats)} callers, the name that {listed(names)} "
         f"{'pushes' if len(names) == 1 else 'push'} {way} hardest is the caller’s own.",
         note=note,

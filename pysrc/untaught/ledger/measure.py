@@ -34,8 +34,7 @@ def _observe(folder: Path, trial: str, seed: int) -> Json:
 
 
 def reproduce(given: Sequence[Path], seeds: int | None, jobs: int | None, console: Console) -> Json:
-    """For some articles' folders, or else for all of ours."""
-    names = [folders.add(folder) for folder in given] or [n for n in folders.names() if folders.is_ours(n)]
+    names = [folders.add(folder) for folder in given]
     articles = {name: folders.load(name, "claims") for name in names if folders.has(name, "claims")}
     if not articles:
         raise UntaughtError("There is no claims.py there, so there is nothing to measure.")

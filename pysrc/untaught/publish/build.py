@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from untaught import folders
 from untaught.basics import Json, UntaughtError
@@ -75,9 +76,9 @@ class _Site:
             return f"{root}{article.path}"
 
         def picture(found: re.Match[str]) -> str:
-            path = draft.article.page.parent / found[1]
+            path = draft.article.page.parent / unquote(found[1])
             return (
-                f'<img src="{root}{self.assets.add(path.name, path.read_bytes())}"'
+                f'<img src="{root}{quote(self.assets.add(path.name, path.read_bytes()))}"'
                 if path.is_file()
                 else found[0]
             )

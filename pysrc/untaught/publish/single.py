@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from untaught.basics import UntaughtError
 
@@ -22,7 +23,9 @@ def whole(name: str, html: str, assets: Mapping[str, bytes]) -> bytes:
         return f"url({_as_url(path, assets[path])})".encode()
 
     def inlined(found: re.Match[str]) -> str:
-        path = found[1]
+        path = unquote(found[1])
+        if path not in assets:
+            raise UntaughtError(f"{name}.html would link to {path}, which a single file cannot carry.")
         content = (
             re.sub(rb"url\(([\w-]+\.woff2)\)", font, assets[path]) if path.endswith(".css") else assets[path]
         )

@@ -7,7 +7,7 @@ from typing import TypeAlias, cast
 import numpy as np
 
 from untaught.basics import UntaughtError, quoted
-from untaught.nn.model import Model, Weights, from_matrix, to_matrix
+from untaught.nn.model import Model, Weights, copied, from_matrix, to_matrix, with_weights
 from untaught.nn.rewiring import redirect
 from untaught.nn.transformer import Transformer
 from untaught.training.experiment import Demo
@@ -99,6 +99,12 @@ class Rewrite:
                 instead[source, target] = -1 if source in self.favoured else 1
         with np.errstate(all="ignore"):
             redirect(cast(Transformer, model), self.heads, instead)
+
+    def tried_on(self, model: Transformer) -> Transformer:
+        """A rewritten copy."""
+        twin = with_weights(model, copied(model.weights))
+        self.apply(twin)
+        return twin
 
     def __str__(self) -> str:
         heads = "".join(f"L{layer}H{head}" for layer, head in self.heads)

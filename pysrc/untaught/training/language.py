@@ -105,7 +105,7 @@ class LanguageExperiment(Experiment):
     def lesson(self, inputs: Array, targets: Array) -> Prompt:
         tokens = self.world.unpadded(inputs[0])
         end = self.world.vocabulary[EOS]
-        example = tokens if tokens[-1] == end else np.append(tokens, end)
+        example = tokens if tokens[-1] == end else np.array([*tokens, end])
         at = self._telling_position(example)
         return Prompt(example[:-1], at, int(example[at + 1]))
 

@@ -108,20 +108,25 @@ class Run:
         """The run as it was after so many steps, and any edits made there."""
         return finish(self.reaching(step))
 
-    def reaching(self, step: int) -> Work[Snapshot]:
+    def reaching(self, step: int, most_edits: int | None = None) -> Work[Snapshot]:
+        """With only the first few of the edits made at that step, if a number is given."""
         if not (isinstance(step, Integral) and 0 <= step <= self.step):
             raise UntaughtError(
                 f"step must be a whole number from 0 to {self.step}, not {quoted(repr(step))}."
             )
-        if step == self.step:
+        made_there = edits(self.state.events, step)
+        made_there, too_late = made_there[:most_edits], made_there[len(made_there[:most_edits]) :]
+        if step == self.step and not too_late:
             return self.now()
         checkpoint = yield from self.trainer.timeline.reach(step, self.settings, self.state)
         weights = checkpoint.weights
-        if made_there := edits(self.state.events, step):
+        if made_there:
             weights = copied(weights)
             for edit in made_there:
                 edit.apply(with_weights(self.model, weights))
-        return self._snapshot(step, weights, checkpoint.exact)
+        moment = self._snapshot(step, weights, checkpoint.exact)
+        moment.events[:] = [event for event in moment.events if all(event is not late for late in too_late)]
+        return moment
 
     def now(self) -> Snapshot:
         self.trainer.take_back()

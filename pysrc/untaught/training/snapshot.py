@@ -73,7 +73,9 @@ class Snapshot:
         is_of_these = latest["examples"] == self.examples and not self.edited and self.exact
         if not (is_of_these and latest.keys() >= self.run.metric_names):
             measured = yield from quietly(self.experiment.measuring(thorough))
-            latest = measured | latest if is_of_these else latest | measured
+            # Another score of other weights, such as one that only a thorough measurement makes, is dropped.
+            of_the_run = {name: value for name, value in latest.items() if name == "gradient_norm"}
+            latest = measured | (latest if is_of_these else of_the_run)
         return self.completed(latest)
 
     def completed(self, record: Metrics) -> dict[str, Any]:

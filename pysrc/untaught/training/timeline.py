@@ -53,8 +53,11 @@ class Timeline:
             step: each for step, each in self.checkpoints.items() if step % self.spacing == 0 or step == last
         }
 
+    def up_to(self, step: int) -> list[Checkpoint]:
+        return [self.checkpoints[at] for at in sorted(self.checkpoints) if at <= step]
+
     def forget_after(self, step: int) -> None:
-        self.checkpoints = {at: each for at, each in self.checkpoints.items() if at <= step}
+        self.checkpoints = {each.step: each for each in self.up_to(step)}
         self._reached = self.checkpoints[0]
 
     def fitting(self, most_bytes: int) -> list[Checkpoint]:

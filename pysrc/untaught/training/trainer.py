@@ -158,9 +158,14 @@ class Trainer:
         )
 
     def undo(self) -> None:
+        state, timeline = self.state, self.timeline
+        if edits(state.events, state.step) and not self.undoable:  # a program's edit comes with no checkpoint
+            rebuilt = finish(timeline.reach(state.step, self.settings, state))
+            if rebuilt.exact:
+                timeline.keep(rebuilt)
         if not self.undoable:
             return
-        state, before = self.state, self.timeline.latest
+        before = timeline.latest
         *earlier, last = edits(state.events, state.step)
         state.events[:] = [event for event in state.events if event is not last]
         state.fill(before.weights, before.memory)

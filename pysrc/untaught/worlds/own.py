@@ -47,8 +47,8 @@ class World(LanguageWorld):
         self._sample, self._scored, self._accepts = sample, scored, accepts
         self._skills = dict(skills or {})
         self.skills, self.floor = tuple(self._skills), floor
-        fixed = [_as_words(example, "held_out") for example in held_out or ()]
-        testing = [_as_words(example, "tests") for example in tests or ()]
+        fixed = [_as_words(example, "held_out") for example in (() if held_out is None else held_out)]
+        testing = [_as_words(example, "tests") for example in (() if tests is None else tests)]
         surveyed = fixed + testing
         if words is None or longest is None:
             rng = np.random.default_rng(0)
@@ -157,14 +157,14 @@ def _marked(function: Callable[[Words], Marks], words: Words) -> dict[int, Words
     marks = function(words)
     if not isinstance(marks, Iterable):
         raise UntaughtError(f"{_place(function)} must give a list of indices, not {quoted(repr(marks))}.")
-    found = {}
+    found: dict[int, Words] = {}
     for index, rivals in (marks if isinstance(marks, Mapping) else dict.fromkeys(marks, ())).items():
         is_index = isinstance(index, int | np.integer) and not isinstance(index, bool)
         if not is_index or not -len(words) <= index < len(words):
             raise UntaughtError(
                 f"{_place(function)} gave {quoted(index)}, which is not an index into {len(words)} words."
             )
-        found[int(index) % len(words)] = rivals
+        found[int(index) % len(words)] = [] if rivals is None else [str(word) for word in rivals]
     return found
 
 

@@ -33,7 +33,9 @@ def read_rules(text: str) -> list[Rule]:
     """With each symbol's chances adding up to 1, and the start symbol's rules first."""
     rules: list[Rule] = []
     start, carried = "", ""
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate([*text.splitlines(), ""], 1):
+        if line.lstrip().startswith("#"):
+            continue
         line, carried = f"{carried} {line}".strip(), ""
         if line.endswith("\\"):
             carried = line[:-1]
@@ -43,7 +45,7 @@ def read_rules(text: str) -> list[Rule]:
             rules += _alternatives(opening[1], line[opening.end() :], number)
         elif line.startswith("|") and rules:
             rules += _alternatives(rules[-1].left, line[1:], number)
-        elif line and not line.startswith("#"):
+        elif line:
             raise UntaughtError(
                 f"Line {number} is not a rule. Write it like NP -> 'the' N, or start it with #."
             )

@@ -98,7 +98,7 @@ function wireSettings(runs) {
       if (setting.live) return engine.send("change", { name, value: input.value }, name);
       return runs.restart({ [name]: input.value }, engine.playing);
     };
-    // A typed number is not taken until it is whole.
+    // A typed value is taken once it is finished: on Enter, or on leaving the box.
     const isTyped = input.type === "number" || input.type === "text";
     input[isTyped ? "onchange" : "oninput"] = apply;
     // Until Python has checked the link, the input's own limits do.

@@ -18,21 +18,30 @@ const outcome = (request) =>
 function open() {
   const request = indexedDB.open("untaught");
   request.onupgradeneeded = () => request.result.createObjectStore("kept");
-  return Promise.race([outcome(request), new Promise((_, reject) => setTimeout(reject, PATIENCE_MS))]);
+  return outcome(request);
 }
 
-/** @param {(store: IDBObjectStore) => IDBRequest} use */
+/**
+ * The request is made whenever the store opens, even if its caller has stopped waiting by then.
+ * @param {(store: IDBObjectStore) => IDBRequest} use
+ * @returns {Promise<{result: any} | undefined>}
+ */
 async function withStore(use) {
   try {
     opening ??= open();
-    return await outcome(use((await opening).transaction("kept", "readwrite").objectStore("kept")));
+    const made = opening.then((base) =>
+      outcome(use(base.transaction("kept", "readwrite").objectStore("kept"))),
+    );
+    made.catch(() => {});
+    await Promise.race([opening, new Promise((_, reject) => setTimeout(reject, PATIENCE_MS))]);
+    return { result: await made };
   } catch {
     return undefined;
   }
 }
 
 /** @param {string} key */
-export const recall = (key) => withStore((store) => store.get(key));
+export const recall = async (key) => (await withStore((store) => store.get(key)))?.result;
 
 /**
  * @param {string} key
@@ -40,7 +49,8 @@ export const recall = (key) => withStore((store) => store.get(key));
  */
 export const keep = (key, value) => withStore((store) => store.put(value, key));
 
-export const forgetAll = () => withStore((store) => store.clear());
+/** Whether it is known to have worked. */
+export const forgetAll = async () => Boolean(await withStore((store) => store.clear()));
 
 /**
  * The oldest runs make way.

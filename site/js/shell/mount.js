@@ -22,6 +22,7 @@ function pin(figure, blank, drawings) {
     args: figure.placing.args,
     options: figure.placing.options,
     at,
+    edits: engine.frame.edits.filter((step) => step === at).length,
     pinned: true,
   };
   find(twin, ":scope > script[data-placing]").textContent = JSON.stringify(placing);

@@ -46,8 +46,7 @@ export function enliven() {
   for (const button of findAll(document, "[data-forget]")) {
     const label = button.textContent;
     button.onclick = async () => {
-      await forgetAll();
-      say(button, "Forgotten.");
+      say(button, (await forgetAll()) ? "Forgotten." : "This browser’s storage did not answer. Try again.");
       button.onblur = () => say(button, label);
     };
   }
@@ -55,5 +54,4 @@ export function enliven() {
     if (location.protocol.startsWith("http"))
       say(line, `pip install ${new URL(line.dataset.wheel, location.href)}`);
   }
-  document.documentElement.dataset.alive = "";
 }

@@ -4,7 +4,7 @@ const LIVE_SHARE = 1 / 14; // of the time while training that one figure may tak
 const LIVE_GAP_MS = 45;
 
 /**
- * @typedef {{figure: string, args: object, at?: number, link?: string}} Wish what Python's `Viewer` is asked
+ * @typedef {{figure: string, args: object, at?: number, edits?: number, link?: string}} Wish what Python's `Viewer` is asked
  * @typedef {{payload?: Data, error?: string, exact?: boolean, step?: number, wish?: Wish}} Answer
  *
  * @typedef {object} ViewOptions
@@ -18,6 +18,7 @@ const LIVE_GAP_MS = 45;
  * @property {object} [args]
  * @property {number} [at] the step to show unless the reader rewinds, or to show for good if `pinned`
  * @property {boolean} [pinned]
+ * @property {number} [edits] how many had been made at that step when it was pinned
  * @property {string} [link] of another run, to show instead of the reader's
  * @property {Data} [stored] the payload for that run, or for the default run, with the default choices
  */
@@ -56,14 +57,15 @@ export class View {
    * @returns {Wish}
    */
   wish({ frame, focus }) {
-    const { figure, at, pinned, stored } = this.placing;
+    const { figure, at, pinned, edits, stored } = this.placing;
     const chosen = Object.entries(this.args()).filter(([, value]) => value !== undefined);
     const args = { ...this.placing.args, ...Object.fromEntries(chosen) };
     const isUntouched = frame.step === 0 && frame.edits.length === 0;
     const link = this.placing.link ?? (stored && isUntouched && !pinned ? "" : undefined);
     if (link !== undefined) return { figure, args, link, at };
     const canRewind = this.follows === "steps" || this.follows === "rest";
-    const step = pinned ? at : canRewind ? (focus.moment ?? at) : undefined;
+    if (pinned) return { figure, args, at, edits };
+    const step = canRewind ? (focus.moment ?? at) : undefined;
     return { figure, args, at: step !== undefined && step < frame.step ? step : undefined };
   }
 
@@ -73,8 +75,8 @@ export class View {
    */
   #stampFor(wish, frame) {
     if (wish.link !== undefined) return JSON.stringify(wish);
-    const subject =
-      this.follows === "run" ? frame.origin : wish.at === undefined ? frame.identity : frame.lineage;
+    const ignoresEdits = this.follows === "run" || this.placing.pinned;
+    const subject = ignoresEdits ? frame.origin : wish.at === undefined ? frame.identity : frame.lineage;
     return JSON.stringify([wish, subject]);
   }
 

@@ -10,7 +10,6 @@ from untaught import Run, probes, train
 from untaught.basics import Json
 from untaught.figures.table import fitted
 from untaught.ledger.claims import COUNT, PERCENT, UNPUBLISHED, Claim, Trial
-from untaught.nn.model import copied, with_weights
 from untaught.nn.transformer import Transformer
 from untaught.probes.calling.findings import clean_head_sets
 from untaught.probes.calling.rule import Outcome, Rule, outcome, table_of
@@ -23,8 +22,7 @@ FRESH_ROUNDS, STEPS_ON = 100, 60
 
 
 def _after(run: Run, rewrite: Rewrite, seed: int) -> Outcome:
-    twin = cast(Transformer, with_weights(run.model, copied(run.model.weights)))
-    rewrite.apply(twin)
+    twin = rewrite.tried_on(cast(Transformer, run.model))
     return outcome(twin, run.world, run.world.sample(stream(seed, "confirmation"), FRESH_ROUNDS), rewrite)
 
 
@@ -48,7 +46,7 @@ def _rule(seed: int, recipe: str) -> Json:
     everyone = tuple(seats.tolist())
     found = {
         "share": sum(rule.pushes[head_name(head)] for head in rule.heads) / rule.push,
-        "blocks": sum(push for name, push in rule.pushes.items() if name.startswith("feed")) / rule.push,
+        "blocks": rule.share_of_blocks,
         "diagonal": int((table.argmin(axis=1) == seats).sum()),
         "other_diagonal": int((table_of(model, game, rule.bystanders).argmin(axis=1) == seats).sum()),
         "accounted": fitted(table, rule.behaviour)[1],

@@ -53,6 +53,8 @@ class Rule:
         self.direct = direct_logits(model, skill, self.cache)
         self.pushes = {name: skill.margin(logits) for name, logits in self.direct.items()}
         self.push = sum(self.pushes.values())
+        of_blocks = sum(push for name, push in self.pushes.items() if name.startswith("feed"))
+        self.share_of_blocks = of_blocks / (self.push or 1)
 
     def measured(self, heads: Iterable[Part]) -> Array:
         """What these heads really add to each name's logit, by caller."""

@@ -29,8 +29,8 @@ def number_signal(weights: Weights) -> float:
 
 
 def view(moment: Snapshot) -> Payload:
-    batch, checkpoints = moment.experiment.batch_size, moment.run.trainer.timeline.checkpoints
-    sizes = {step * batch: abs(number_signal(each.weights)) for step, each in sorted(checkpoints.items())}
+    batch, checkpoints = moment.experiment.batch_size, moment.run.trainer.timeline.up_to(moment.step)
+    sizes = {each.step * batch: abs(number_signal(each.weights)) for each in checkpoints}
     line = Curve(
         metric="number", name="", style="model", points=[(seen, size) for seen, size in sizes.items() if size]
     )

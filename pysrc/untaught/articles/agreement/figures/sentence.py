@@ -7,6 +7,7 @@ import numpy as np
 from untaught.basics import Array
 from untaught.figures.heads import Lane
 from untaught.nn import ops
+from untaught.probes.parts import head_name
 from untaught.training.experiment import Prompt
 from untaught.training.snapshot import Snapshot
 
@@ -52,7 +53,7 @@ def view(moment: Snapshot, text: str = "", draw: int = 0) -> Payload:
     logits, cache = moment.model.trace(prompt.tokens)
     probs, attention = ops.softmax(logits)[0], cache["blocks.0.attn.hook_pattern"][0]
     subject, near = (None, None) if prompt.answer is None else moment.world.roles(prompt.tokens)
-    lanes = [Lane(name=f"head {number}", weights=weights) for number, weights in enumerate(attention, 1)]
+    lanes = [Lane(name=head_name((0, head)), weights=weights) for head, weights in enumerate(attention)]
     return Payload(
         words=VOCABULARY.decode(prompt.tokens),
         subject=subject,

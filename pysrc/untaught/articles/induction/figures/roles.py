@@ -23,8 +23,8 @@ class Payload(TypedDict):
 
 def view(moment: Snapshot) -> Work[Payload]:
     skill, model = language(moment).skill("repeat", TOKENS), moment.model
-    past = sorted(moment.run.trainer.timeline.checkpoints.items())
-    moments = {step: each.weights for step, each in past[:: len(past) // MOST_POINTS + 1]} | {
+    past = moment.run.trainer.timeline.up_to(moment.step)
+    moments = {each.step: each.weights for each in past[:: len(past) // MOST_POINTS + 1]} | {
         moment.step: model.weights
     }
     scores = {}

@@ -20,8 +20,11 @@ const MOST_FILE_BYTES = 100e6;
  */
 function linksIn(text) {
   return text.split("\n").flatMap((line, index) => {
-    const link = line.match(/(https?:|file:)\/\/[^\s"<>]+|\S*#[^\s"<>]+/)?.[0];
-    const name = line.replace(link ?? "", "").replace(/^[\s,;:"<>|]+|[\s,;:"<>|]+$/g, "");
+    const link = line.match(/(https?:|file:)\/\/[^\s"<>]+|[^\s"<>]*#[^\s"<>]+/)?.[0];
+    const name = line
+      .replace(link ?? "", "")
+      .replace(/<>\.?/, "")
+      .replace(/^[\s,;:"<>|]+|[\s,;:"<>|]+$/g, "");
     const task = { name: link ? name : "", link: (link ?? line).trim().replace(/[.,;)]+$/, "") };
     return line.replace(/[\s,;|]/g, "") ? [{ source: `Line ${index + 1}`, task }] : [];
   });

@@ -14,14 +14,18 @@ const TOO_LONG = "Your data is in use, but too long to edit here.";
 /** @param {Figure<Payloads.workshop.world>} figure */
 export default function world(figure) {
   const { engine, runs, element } = figure;
-  const [problem, pasted, file, bringBack] = ["problem", "pasted", "file", "bring-back"].map((name) =>
-    figure.part(name),
-  );
+  const [problem, pasted, file] = ["problem", "pasted", "file"].map((name) => figure.part(name));
+  const bringBack = findAll(element, "[data-part=bring-back]");
   /** @type {Record<string, string>} */
   const drafts = { game: "", sentences: "", pairs: "", grammar: "" };
   /** @type {Record<string, string>} what each draft was before something else replaced it */
   const replaced = {};
   let tab = "game";
+  let painted = ""; // the last game of the reader's own making; a preset is not worth keeping
+  const kept = recall(KEPT);
+  /** @type {Set<string> | undefined} the tabs that were written in, until the kept drafts are back */
+  let early = new Set();
+  let hasActed = false;
   let inUse = { kind: "game", text: "" };
   /** @type {Set<string>} drafts that were sent to Python, and so are no news when they come back */
   const sent = new Set();
@@ -33,7 +37,7 @@ export default function world(figure) {
     for (const section of findAll(element, "[data-for]")) section.hidden = !section.dataset.for.includes(tab);
     if (tab !== "game" && pasted.value !== drafts[tab]) pasted.value = drafts[tab];
     pasted.placeholder = isTooLongToShow && tab === inUse.kind ? TOO_LONG : "";
-    bringBack.hidden = !replaced[tab];
+    for (const button of bringBack) button.hidden = !replaced[tab] || replaced[tab] === drafts[tab];
     // So that every button acts on what the reader can see.
     const isPending = tab !== inUse.kind || drafts[tab] !== inUse.text;
     engine.drafts[isPending ? "add" : "delete"](useDraft);
@@ -42,7 +46,18 @@ export default function world(figure) {
   }
 
   function remember() {
-    keep(KEPT, { tab, drafts, replaced, base: inUse.text });
+    hasActed = true;
+    kept.then((before) => {
+      const now = { tab, drafts, replaced, painted, base: inUse.text };
+      if (!early || !before) return keep(KEPT, now);
+      const merged = structuredClone(before);
+      for (const each of early)
+        [merged.replaced[each], merged.drafts[each]] = [
+          before.drafts[each] || before.replaced[each],
+          drafts[each],
+        ];
+      return keep(KEPT, { ...merged, tab, painted: painted || before.painted });
+    });
     refresh();
   }
 
@@ -107,7 +122,8 @@ export default function world(figure) {
    * @param {string} text
    */
   function show(kind, text) {
-    if (drafts[kind] && drafts[kind] !== text && kind !== "game") replaced[kind] = drafts[kind];
+    const isOwn = kind !== "game" || drafts.game === painted;
+    if (drafts[kind] && drafts[kind] !== text && isOwn) replaced[kind] = drafts[kind];
     [tab, drafts[kind]] = [kind, text];
     if (kind === "game" && text) showGame(JSON.parse(text));
     report("");
@@ -133,7 +149,8 @@ export default function world(figure) {
   }
 
   const showGame = gameEditor(element, (game) => {
-    drafts.game = JSON.stringify(game);
+    drafts.game = painted = JSON.stringify(game);
+    early?.add("game");
     useDraft();
   });
   for (const each of findAll(element, "[data-tab]")) {
@@ -157,12 +174,16 @@ export default function world(figure) {
       use({ text: result }, { tokens: "auto" });
     };
   }
-  bringBack.onclick = () => {
-    show(tab, replaced[tab]);
-    remember();
-  };
+  for (const button of bringBack) {
+    button.onclick = () => {
+      show(tab, replaced[tab]);
+      if (tab === "game") painted = drafts.game;
+      remember();
+    };
+  }
   pasted.oninput = () => {
     drafts[tab] = pasted.value;
+    early?.add(tab);
     report("");
     sampleGrammar();
     remember();
@@ -182,11 +203,32 @@ export default function world(figure) {
     take(event.dataTransfer.files[0]);
   };
 
-  const kept = recall(KEPT);
-  let [arrived, isFirst] = ["", true];
+  /**
+   * Someone else's link shows its own data, and so does a tab that was written in meanwhile.
+   * What the reader had there stays one press away.
+   * @param {Payloads.workshop.world} first the world that the page opened with
+   */
+  async function restore({ kind, text }) {
+    const [before, written] = [await kept, early];
+    early = undefined;
+    if (!before || !written) return;
+    const isSameWorld = text === "" || before.base === text || before.base === inUse.text;
+    Object.assign(replaced, before.replaced);
+    for (const [each, draft] of Object.entries(/** @type {Record<string, string>} */ (before.drafts))) {
+      if (!written.has(each) && (isSameWorld || each !== kind)) drafts[each] = draft || drafts[each];
+      else if (draft && (each !== "game" || draft === before.painted)) replaced[each] = draft;
+    }
+    painted ||= before.painted;
+    if (drafts.game && !written.has("game")) showGame(JSON.parse(drafts.game));
+    if (isSameWorld && drafts[before.tab] && !hasActed) tab = before.tab;
+    sampleGrammar();
+    refresh();
+  }
+
+  let arrived = "";
 
   /** @param {Payloads.workshop.world} payload */
-  async function draw({ kind, text, game, summary, examples, notes }) {
+  function draw({ kind, text, game, summary, examples, notes }) {
     say(figure.part("summary"), summary);
     const rows = examples.map((tokens) =>
       make("li", { dir: "auto" }, ...tokens.map((token) => make("span", {}, token))),
@@ -202,21 +244,12 @@ export default function world(figure) {
     inUse = { kind, text: game ? JSON.stringify(game) : (text ?? "") };
     if (!(isTyped && text === "")) show(kind, inUse.text);
     refresh();
-    if (!engine.isLive || !isFirst) return;
-    isFirst = false;
-    const before = await kept;
-    if (!before || isTyped) return;
-    // Someone else's link shows its own data. What the reader had typed there stays one press away.
-    const isSameWorld = text === "" || before.base === text || before.base === inUse.text;
-    Object.assign(replaced, before.replaced);
-    for (const [each, draft] of Object.entries(/** @type {Record<string, string>} */ (before.drafts))) {
-      if (isSameWorld || each !== kind) drafts[each] = draft || drafts[each];
-      else if (draft && each !== "game") replaced[each] = draft;
-    }
-    if (drafts.game) showGame(JSON.parse(drafts.game));
-    if (isSameWorld && drafts[before.tab]) tab = before.tab;
-    sampleGrammar();
-    refresh();
   }
-  figure.watch(draw, { follows: "run" });
+  figure.watch(
+    (payload) => {
+      draw(payload);
+      if (engine.isLive && early) restore(payload);
+    },
+    { follows: "run" },
+  );
 }
