@@ -10,6 +10,7 @@ from untaught.training.demos import demo_names
 DICE_VIEWS = {"machine": "", "play": "", "lens": "", "sheet": "", "dice/ablation": "≤ 5"}
 DICE_VIEWS |= {"table": "≈ 5", "rewrite": "≈ 5", "circuit": ""}
 RESTARTS, SETTLING_RESTARTS, LAPS = 50, 5, 5
+TURNS, STEPS_PER_TURN, WARMING_STEPS = 9, 3, 20
 
 
 @contextmanager
@@ -49,15 +50,24 @@ def look(ask, figure, **wish):
 
 
 def views(stage):
-    with opened(stage, "dice") as ask:
-        step = median(ask("advance", steps=1, seconds=1)["ms"] for _ in range(50))
+    with opened(stage, "dice") as ask, opened(stage, "dice") as learner:
+
+        def in_steps(figure, wishes):
+            """Looks and steps take turns, so that load falls on each alike."""
+            looks, steps = [], []
+            for wish in wishes:
+                looks.append(look(ask, figure, **wish)[1])
+                steps += [learner("advance", steps=1, seconds=1)["ms"] for _ in range(STEPS_PER_TURN)]
+            return median(looks) / median(steps)
+
+        learner("advance", steps=WARMING_STEPS, seconds=10)
         train(ask)
         for view, target in DICE_VIEWS.items():
-            ms = median(look(ask, view)[1] for _ in range(5))
-            yield Figure(f"Dice view: {view.split('/')[-1]}", ms / step, "steps", target)
-        checkpoints = ask(views={})["result"]["frame"]["checkpoints"]
-        ms = median(look(ask, "machine", at=at)[1] for at in checkpoints)
-        yield Figure("Rewinding the machine to a checkpoint", ms / step, "steps", "≤ 2")
+            yield Figure(f"Dice view: {view.split('/')[-1]}", in_steps(view, [{}] * TURNS), "steps", target)
+        checkpoints = [{"at": at} for at in ask(views={})["result"]["frame"]["checkpoints"]]
+        yield Figure(
+            "Rewinding the machine to a checkpoint", in_steps("machine", checkpoints), "steps", "≤ 2"
+        )
 
 
 def pauses(stage):
