@@ -31,7 +31,7 @@ def lasting_host(site):
 @pytest.fixture
 def host(lasting_host):
     """A plain static server. `host.site` is the address of the site on it."""
-    vars(lasting_host).update(requests=[], posts=[], intercept=None, headers={}, untyped=())
+    vars(lasting_host).update(requests=[], downloads=[], posts=[], intercept=None, headers={}, untyped=())
     return lasting_host
 
 

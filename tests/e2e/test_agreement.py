@@ -105,8 +105,7 @@ def test_an_early_begin_is_honoured(new_page, host):
 
 
 def test_begin_wakes_a_panel_with_nothing_left_to_draw(visit):
-    panel = visit("embed/agreement/#speed=max")
-    expect(panel.page.locator('[aria-busy="true"]')).to_have_count(0)
+    panel = visit("embed/agreement/#speed=max").settled()
     panel.press("Begin").until("done").shows("examples", 4800)
 
 

@@ -122,9 +122,13 @@ def test_the_first_figure_needs_no_script(new_page, host):
 def test_a_second_demo_downloads_no_runtime(visit, host):
     panel = visit("agreement/", cold=True)
     host.requests.clear()
+    host.downloads.clear()
     panel.page.get_by_role("navigation").get_by_role("link", name="Clockwork").click()
     panel.shows("parameters", 100224).until("ready")
-    assert not [path for path in host.requests if path.endswith(".bin") or "glue" in path]
+    assert not [path for path in host.requests if path.endswith(".bin")]
+    # A browser may ask whether an imported script has changed, the sooner the newer the file is.
+    assert "/blog/untaught/clockwork/" in host.downloads
+    assert not [path for path in host.downloads if "glue" in path]
 
 
 def test_a_policy_that_forbids_webassembly_is_named(visit, host):

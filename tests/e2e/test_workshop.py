@@ -40,7 +40,7 @@ def test_text_is_learned_continued_and_sampled(visit):
     assert panel.until("ready").train().metric("val_loss") < panel.metric("baseline_loss")
     assert "floor" not in panel.figure("loss").inner_text()
 
-    panel.page.get_by_label("The start of a sentence").fill("The old owl in the barn eats")
+    panel.figure("learned").get_by_label("The start of a sentence").fill("The old owl in the barn eats")
     panel.press("Sample")
     expect(panel.figure("heads").locator(".word").last).to_have_text("eats")
     assert panel.bars("learned", "guess")["mice"] > 0.5
@@ -208,6 +208,7 @@ def test_text_that_a_new_vocabulary_cannot_read_can_still_be_changed(visit):
     )
     tokens.select_option("letters")
     expect(panel.part("summary")).to_contain_text("by letters")
+    panel.figure("learned")
     box.fill("th")
     box.press("Enter")
     panel.figure("learned")

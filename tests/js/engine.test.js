@@ -52,6 +52,18 @@ test("commands go first, then figures in view, and last those out of sight", asy
   assert.equal(await answer(), "unseen");
 });
 
+test("a dear figure waits until it is seen", async () => {
+  const { engine, world, answer, show } = await start();
+  const view = show("dear", false);
+  await settle();
+  world.naps.pop()();
+  await answer(undefined, { progress: 0.1, ms: 2000 });
+  assert.deepEqual([world.asked.length, view.isStale(engine)], [0, true]);
+  view.visible = true;
+  engine.update();
+  assert.deepEqual([await answer(), view.isStale(engine)], ["dear", false]);
+});
+
 test("a command gets in between the slices of a long figure", async () => {
   const { engine, answer, show } = await start();
   show("long", true);

@@ -3,6 +3,7 @@
 import threading
 from contextlib import contextmanager
 from functools import partial
+from http import HTTPStatus
 from http.server import ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -21,6 +22,11 @@ class _Handler(QuietHandler):
         self.send_response(204)
         self.end_headers()
 
+    def send_response(self, code, message=None):
+        if code == HTTPStatus.OK:
+            self.server.host.downloads.append(self.path)
+        super().send_response(code, message)
+
     def guess_type(self, path):
         return (
             "application/octet-stream"
@@ -36,11 +42,11 @@ class _Handler(QuietHandler):
 
 @contextmanager
 def hosting(folder, headers=None, untyped=()):
-    """Yields `url`, the `requests` and `posts` so far, and `intercept`: set it to answer a GET yourself."""
+    """Yields `url`; the `requests`, `downloads` and `posts` so far; and `intercept`, to answer a GET."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
         url = f"http://127.0.0.1:{server.server_port}/"
         server.host = SimpleNamespace(
-            url=url, requests=[], posts=[], intercept=None, headers=headers or {}, untyped=untyped
+            url=url, requests=[], downloads=[], posts=[], intercept=None, headers=headers or {}, untyped=untyped
         )
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:

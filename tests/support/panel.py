@@ -10,6 +10,19 @@ PATIENCE_MS = 180_000
 # Chromium silently drops a page's eleventh download within one second.
 DOWNLOAD_GAP_MS = 110
 expect.set_options(timeout=60_000)
+# A dear figure is not worked out until it is seen, and which are dear depends on the machine.
+_LOOK_AT_EACH_BUSY_FIGURE = """async (root, patience) => {
+  const [top, deadline, unfolded] = [scrollY, performance.now() + patience, new Set()];
+  const busy = () => document.querySelector('[aria-busy="true"]');
+  while (busy() && performance.now() < deadline) {
+    const fold = busy().closest("details:not([open])");
+    if (fold) unfolded.add(Object.assign(fold, { open: true }));
+    busy().scrollIntoView({ behavior: "instant" });
+    await new Promise((resume) => setTimeout(resume, 50));
+  }
+  for (const fold of unfolded) fold.open = false;
+  scrollTo({ top, behavior: "instant" });
+}"""
 
 
 class Panel:
@@ -69,6 +82,7 @@ class Panel:
 
     def settled(self):
         """With every figure on the page up to date, and none failed."""
+        self.root.evaluate(_LOOK_AT_EACH_BUSY_FIGURE, PATIENCE_MS)
         expect(self.frame.locator('[aria-busy="true"]')).to_have_count(0)
         assert self.frame.locator(".failure:not(:empty)").all_inner_texts() == []
         return self
