@@ -39,7 +39,9 @@ def silence(point: str, parts: Iterable[Part], means: Cache | None) -> list[Hook
         indices, count = chosen[hook.name], activation.shape[2]
         if not 0 <= min(indices) <= max(indices) < count:
             raise UntaughtError(f"The parts of {hook.name} are numbered 0 to {count - 1}.")
-        activation[:, :, indices] = 0 if means is None else means[hook.name][: activation.shape[1], indices]
+        # A few are set sooner one at a time than all at once.
+        for which in indices if len(indices) < 8 else [indices]:
+            activation[:, :, which] = 0 if means is None else means[hook.name][: activation.shape[1], which]
 
     return [(name, replace) for name in chosen]
 

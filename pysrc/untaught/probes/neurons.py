@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from untaught.nn import ops
 from untaught.nn.hooks import Cache, Hook
 from untaught.nn.transformer import Transformer
 from untaught.probes.ablation import silence
@@ -26,19 +27,15 @@ def neuron_scores(model: Transformer, skill: Skill) -> Iterator[tuple[Part, floa
     among_wanted = replace(skill, positions=places)
     for layer, w in enumerate(() if model.cfg.attn_only else model.blocks):
         post = cache[f"blocks.{layer}.mlp.hook_post"]
-        means = Cache({f"blocks.{layer}.mlp.hook_post": post.mean(axis=0)})
-        if layer < model.cfg.n_layers - 1:
-            for neuron in range(model.cfg.d_mlp):
-                left = among_wanted.asked(rerun.logits(ablate_neurons([(layer, neuron)], means), wanted))
-                yield (layer, neuron), intact - skill.margin(left)
-            continue
-        # A neuron of the last layer reaches the logits directly, by its one row of W_out.
-        final, shifts = (
-            skill.asked(cache[f"blocks.{layer}.hook_resid_post"]),
-            skill.asked(post.mean(axis=0) - post),
-        )
+        stream, shifts = cache[f"blocks.{layer}.hook_resid_post"], post.mean(axis=0) - post
+        is_last = layer == model.cfg.n_layers - 1
+        if is_last:
+            stream, shifts = skill.asked(stream), skill.asked(shifts)
+        # A neuron reaches the stream by its one row of W_out.
         for neuron, row in enumerate(w.mlp.W_out):
-            yield (
-                (layer, neuron),
-                intact - skill.margin(model.read_out(final + shifts[:, neuron, None] * row)),
-            )
+            moved = stream + ops.linear(shifts[..., neuron, None], row[None])
+            if is_last:
+                left = model.read_out(moved)
+            else:
+                left = among_wanted.asked(rerun.logits_from(layer + 1, moved, wanted))
+            yield (layer, neuron), intact - skill.margin(left)

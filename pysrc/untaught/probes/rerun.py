@@ -9,6 +9,7 @@ import numpy as np
 from untaught.basics import Array
 from untaught.nn import ops
 from untaught.nn.hooks import Cache, Hook, Probe
+from untaught.nn.model import Named
 from untaught.nn.transformer import Transformer, attention, feed_forward, norm
 from untaught.training.language import in_chunks
 
@@ -28,27 +29,43 @@ def _place(hook: Hook) -> tuple[int, int]:
     return int(layer), _START.get(point, 0)
 
 
-@lru_cache(maxsize=4)
-def _beginnings(tokens: tuple[tuple[int, ...], ...]) -> Array:
-    """For each token a number, which it shares with those that have the same tokens up to themselves."""
+@lru_cache(maxsize=8)
+def _distinct(tokens: tuple[tuple[int, ...], ...], positions: tuple[int, ...]) -> tuple[Array, Array]:
+    """Of the tokens at some positions, the first with each beginning; and which of those each one shares."""
     seen: dict[tuple[int, int], int] = {}
 
     def extend(before: int, token: int) -> int:
         return seen.setdefault((before, token), len(seen))
 
-    return np.array([list(accumulate(row, extend, initial=-1))[1:] for row in tokens])
+    beginnings = np.array([list(accumulate(row, extend, initial=-1))[1:] for row in tokens])[:, positions]
+    _, firsts, copies = np.unique(beginnings.ravel(), return_index=True, return_inverse=True)
+    return firsts, copies.reshape(beginnings.shape)
+
+
+def _attention_at(x: Array, w: Named, positions: Array) -> Array:
+    q = ops.project(x.take(positions, axis=1), w.W_Q)
+    return ops.all_heads(ops.attend_from(q, ops.project(x, w.W_K), ops.project(x, w.W_V), positions), w.W_O)
 
 
 class Rerun:
-    """Its hooks are named in full, lie within the blocks, and treat every sequence alike."""
+    """Its hooks are named in full, and lie within the blocks.
+
+    They treat alike all sequences that begin alike, in their own tokens or those they are `told_apart_by`.
+    """
 
     def __init__(
-        self, model: Transformer, tokens: Array, hooks: Sequence[Hook] = (), also: tuple[str, ...] = ()
+        self,
+        model: Transformer,
+        tokens: Array,
+        hooks: Sequence[Hook] = (),
+        also: tuple[str, ...] = (),
+        told_apart_by: Array | None = None,
     ) -> None:
         def is_kept(name: str) -> bool:
             return name.endswith((*_KEPT, *also))
 
-        self.model, self._beginnings = model, _beginnings(tuple(map(tuple, tokens.tolist())))
+        telling = tokens if told_apart_by is None else told_apart_by
+        self.model, self._tokens = model, tuple(map(tuple, telling.tolist()))
         passes = [
             model.run_with_cache(tokens[chunk], hooks, names_filter=is_kept)
             for chunk in in_chunks(*tokens.shape)
@@ -64,28 +81,45 @@ class Rerun:
         """At the `wanted` positions. Any hooks given when it was made must come before these."""
         if not hooks:
             return self.intact[:, wanted]
-        model, first, last = self.model, min(map(_place, hooks)), self.model.cfg.n_layers - 1
+        return self._logits(self._caches, hooks, min(map(_place, hooks)), wanted)
+
+    def logits_from(self, layer: int, stream: Array, wanted: slice | Array = slice(None)) -> Array:
+        """With another `stream` going into a layer. Sequences that begin alike must be alike in it."""
+        name = f"blocks.{layer}.hook_resid_pre"
+        caches = [Cache({name: stream[chunk]}) for chunk in in_chunks(*stream.shape[:2])]
+        return self._logits(caches, (), (layer, 0), wanted)
+
+    def _logits(
+        self, caches: list[Cache], hooks: Sequence[Hook], first: tuple[int, int], wanted: slice | Array
+    ) -> Array:
+        model, last = self.model, self.model.cfg.n_layers - 1
+        positions = np.arange(self.intact.shape[1])[wanted]
         # Past the last attention and hook, no position needs another, and equal ones are done once.
         late = tuple(f"blocks.{last}.{point}" for point in ("ln2", "mlp", "hook_mlp_out", "hook_resid_post"))
         owes_block = not model.cfg.attn_only and not any(str(name).startswith(late) for name, _ in hooks)
-        streams = [self._resume(cache, Probe(hooks), *first, owes_block) for cache in self._caches]
-        beginnings = self._beginnings[:, wanted]
-        places = np.arange(self._beginnings.size).reshape(self._beginnings.shape)[:, wanted]
-        _, firsts, copies = np.unique(beginnings.ravel(), return_index=True, return_inverse=True)
-        distinct, w = ops.rows(np.concatenate(streams)).take(places.take(firsts), axis=0), model.blocks[last]
+        is_last_unhooked = all(_place(hook)[0] < last for hook in hooks)
+        probe, w, streams = Probe(hooks), model.blocks[last], []
+        for cache in caches:
+            if is_last_unhooked:
+                x = self._resume(cache, probe, *first, end=last)
+                streams.append(x.take(positions, axis=1) + _attention_at(norm(x, w.ln1), w.attn, positions))
+            else:
+                streams.append(self._resume(cache, probe, *first, last + 1, owes_block)[:, wanted])
+        firsts, copies = _distinct(self._tokens, tuple(positions.tolist()))
+        distinct = ops.rows(np.concatenate(streams)).take(firsts, axis=0)
         parts = (distinct[chunk] for chunk in in_chunks(len(distinct), 1))
         if owes_block:
             parts = (x + feed_forward(norm(x, w.ln2), w.mlp) for x in parts)
-        return np.concatenate([model.read_out(x) for x in parts]).take(
-            copies.reshape(beginnings.shape), axis=0
-        )
+        return np.concatenate([model.read_out(x) for x in parts]).take(copies, axis=0)
 
-    def _resume(self, cache: Cache, probe: Probe, first: int, start: int, stops_short: bool) -> Array:
-        """The final stream or, if it `stops_short`, the one that the last feed-forward block reads."""
+    def _resume(
+        self, cache: Cache, probe: Probe, first: int, start: int, end: int, stops_short: bool = False
+    ) -> Array:
+        """The stream after `end` layers or, if it `stops_short`, before the last feed-forward block."""
         model, attn_only = self.model, self.model.cfg.attn_only
         start = min(start, 1) if attn_only else start
         x = cache[f"blocks.{first}.{'hook_resid_pre' if start < 2 else 'hook_resid_mid'}"]
-        for layer in range(first, model.cfg.n_layers):
+        for layer in range(first, end):
             name, w = f"blocks.{layer}", model.blocks[layer]
             tap = probe.within(name)
             if start == 0:
@@ -98,7 +132,7 @@ class Rerun:
                 x = x + tap("hook_attn_out", ops.all_heads(z, w.attn.W_O))
             if not attn_only:
                 x = tap("hook_resid_mid", x) if start < 3 else x
-                if stops_short and layer == model.cfg.n_layers - 1:
+                if stops_short and layer == end - 1:
                     return x
                 if start < 3:
                     written = feed_forward(norm(x, w.ln2, tap.within("ln2")), w.mlp, tap.within("mlp"))

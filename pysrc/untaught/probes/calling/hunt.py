@@ -20,8 +20,8 @@ from untaught.vectors import orthonormal
 from untaught.worlds.calling import CallingGame
 
 SEARCH_ROUNDS, SWEEP_ROUNDS, FRESH_ROUNDS = 64, 24, 200
-SHARES = {"heads": 0.4, "neurons": 0.41, "traces": 0.11, "subspaces": 0.08}  # of the time
-HALVES = (("heads", "subspaces"), ("neurons", "traces"))  # for two workers to take one each
+SHARES = {"heads": 0.48, "neurons": 0.38, "traces": 0.05, "subspaces": 0.09}  # of the time
+HALVES = (("heads",), ("neurons", "traces", "subspaces"))  # for two workers to take one each
 
 
 class _Hunt:

@@ -4,7 +4,9 @@ import numpy as np
 
 from untaught.basics import Array, UntaughtError, Work, finish
 from untaught.nn.transformer import Transformer
-from untaught.probes.patching import sites
+from untaught.probes.patching import Site, sites
+from untaught.probes.rerun import Rerun
+from untaught.training.language import in_chunks
 from untaught.worlds.calling import CallingGame
 
 PATCHED_CALL = 2
@@ -35,17 +37,24 @@ def patching_caller(model: Transformer, game: CallingGame, rounds: Array) -> Wor
     donor, twin = twin_prompts(game, rounds)
     donor_logits, cache = model.trace(donor)
     each = np.arange(len(donor))
+    reruns = [
+        (each[chunk], Rerun(model, twin[chunk], told_apart_by=donor[chunk]))
+        for chunk in in_chunks(*twin.shape)
+    ]
 
     def preference(logits: Array) -> float:
         return float((logits[each, -1, twin[:, -2]] - logits[each, -1, donor[:, -2]]).mean())
 
-    start = preference(model(twin))
+    def patched(site: Site, at: int) -> Array:
+        patches = ((rerun, site.transplant(cache, rows - rows[0], rows, at)) for rows, rerun in reruns)
+        return np.concatenate([rerun.logits(hooks, slice(-1, None)) for rerun, hooks in patches])
+
+    start = preference(np.concatenate([rerun.intact for _, rerun in reruns]))
     span = preference(donor_logits) - start
 
     shares = {}
     for site in sites(model):
-        patches = (site.transplant(cache, each, each, at) for at in range(-len(POSITIONS), 0))
-        moved = [preference(model.run_with_hooks(twin, hooks)) - start for hooks in patches]
+        moved = [preference(patched(site, at)) - start for at in range(-len(POSITIONS), 0)]
         shares[site.name] = [distance / span if span else 0.0 for distance in moved]
         yield len(shares) / len(list(sites(model)))
     return shares
