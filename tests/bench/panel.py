@@ -9,6 +9,7 @@ from untaught.training.demos import demo_names
 # Each with its target, in training steps.
 DICE_VIEWS = {"machine": "", "play": "", "lens": "", "sheet": "", "dice/ablation": "≤ 5"}
 DICE_VIEWS |= {"table": "≈ 5", "rewrite": "≈ 5", "circuit": ""}
+PLAYED = ("play", "rewrite")
 RESTARTS, SETTLING_RESTARTS, LAPS = 50, 5, 5
 TURNS, STEPS_PER_TURN, WARMING_STEPS = 9, 3, 20
 
@@ -63,7 +64,9 @@ def views(stage):
         learner("advance", steps=WARMING_STEPS, seconds=10)
         train(ask)
         for view, target in DICE_VIEWS.items():
-            yield Figure(f"Dice view: {view.split('/')[-1]}", in_steps(view, [{}] * TURNS), "steps", target)
+            # How long a round takes to write depends on its luck.
+            wishes = [{"args": {"luck": turn}} if view in PLAYED else {} for turn in range(TURNS)]
+            yield Figure(f"Dice view: {view.split('/')[-1]}", in_steps(view, wishes), "steps", target)
         checkpoints = [{"at": at} for at in ask(views={})["result"]["frame"]["checkpoints"]]
         yield Figure(
             "Rewinding the machine to a checkpoint", in_steps("machine", checkpoints), "steps", "≤ 2"

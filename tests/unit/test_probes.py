@@ -19,10 +19,12 @@ from unit.circuits import (
 from untaught import CallingGame, Run, UntaughtError, probes
 from untaught.articles.agreement.world import ARE, FIRST_NOUN, IS, is_plural
 from untaught.probes.ablation import guesses_without_each_head
+from untaught.probes.calling.patching import twin_prompts
 from untaught.probes.calling.rankings import compare_rankings
 from untaught.probes.calling.rule import outcome
 from untaught.probes.calling.swapping import swap_caller
 from untaught.probes.lens import final_cosines
+from untaught.probes.patching import sites
 from untaught.probes.rerun import Rerun
 from untaught.training.events import read_event
 from untaught.training.generation import continue_text
@@ -185,6 +187,17 @@ def test_sampling_plays_a_whole_round():
     assert tokens == GAME.rounds_from(np.array([tokens[3::4]]))[0].tolist()
 
 
+@pytest.mark.parametrize("luck", range(3))
+def test_a_first_draft_changes_nothing_that_is_written(trained_dice, luck):
+    example = trained_dice.experiment.held_out[0]
+
+    def written(like):
+        rng = np.random.default_rng(luck)
+        return continue_text(trained_dice.model, example[:1], example[-1], rng, like=like)
+
+    assert written(example.tolist()) == written(())
+
+
 @pytest.mark.parametrize(("read", "ignored", "sign"), [("subject", "near", -1), ("near", "subject", 1)])
 def test_influence_goes_to_the_noun_that_the_agreement_model_reads(read, ignored, sign):
     """Wired by hand to attend to the first noun, or to the last, and to repeat its number."""
@@ -238,6 +251,34 @@ def test_a_rerun_gives_what_a_whole_pass_does(trained_dice, layer, point):
     hooks = [(f"blocks.{layer}.{point}", lambda values, hook: values[..., ::-1])]
     expected = model.run_with_hooks(tokens, hooks)[:, 6::4]
     assert Rerun(model, tokens).logits(hooks, slice(6, None, 4)) == pytest.approx(expected, abs=1e-4)
+
+
+def test_neuron_scores_are_what_whole_passes_give(trained_dice):
+    model, rounds = trained_dice.model, trained_dice.experiment.held_out[:4]
+    skill = trained_dice.world.skill("copy", rounds)
+    means, lost = probes.mean_activations(model, rounds), dict(probes.neuron_scores(model, skill))
+    for layer in (0, 1):
+        neuron = max((each for each in lost if each[0] == layer), key=lambda each: abs(lost[each]))
+        left = probes.score(model, skill, probes.ablate_neurons([neuron], means))["margin"]
+        assert lost[neuron] == pytest.approx(probes.score(model, skill)["margin"] - left, rel=1e-2)
+
+
+def test_patching_is_the_mean_over_rounds_though_two_donors_share_a_twin(trained_dice):
+    model, game = trained_dice.model, trained_dice.world
+    callees = np.full((2, game.calls), 4)
+    callees[0, 1] = 3
+    rounds = game.rounds_from(callees).repeat(25, axis=0)
+    donor, twin = twin_prompts(game, rounds)
+    assert (twin == twin[0]).all()
+    each, cache = np.arange(len(rounds)), model.trace(donor)[1]
+
+    def preference(logits):
+        return (logits[each, -1, twin[:, -2]] - logits[each, -1, donor[:, -2]]).mean()
+
+    found, start = probes.patch_caller(model, game, rounds), preference(model(twin))
+    for site in sites(model):
+        moved = preference(model.run_with_hooks(twin, site.transplant(cache, each, each, -1))) - start
+        assert found[site.name][-1] == pytest.approx(moved / (preference(model(donor)) - start), abs=1e-3)
 
 
 def test_a_heads_tables_show_what_it_was_wired_to_write():

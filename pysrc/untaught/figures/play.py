@@ -43,8 +43,10 @@ def round_of(
 ) -> list[Said]:
     end, tokens = game.vocabulary[EOS], [game.vocabulary[BOS]]
     places = [] if turns is None else list(_readers_places(game))
+    any_round = game.sample(stream(0, "display"), 1)[0].tolist()
     for turn, stop in enumerate([*places, game.longest]):
-        tokens = continue_text(model, np.array(tokens), end, stream(luck, "display", turn), most=stop)
+        rng = stream(luck, "display", turn)
+        tokens = continue_text(model, np.array(tokens), end, rng, most=stop, like=any_round)
         if turns is None or turn >= min(len(turns), len(places)) or tokens[-1] == end:
             break
         tokens.append(turns[turn] % len(game.players))

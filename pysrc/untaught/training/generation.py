@@ -1,6 +1,7 @@
 """What a model writes when it is left to itself."""
 
 import math
+from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -21,17 +22,19 @@ def continue_text(
     rng: np.random.Generator,
     temperature: float = 1,
     most: int = 0,
+    like: Sequence[int] = (),
 ) -> list[int]:
     """Draw one token after another from the model's own guesses, until `stop` or `most` tokens in all.
 
     Each position's luck is drawn beforehand, so one pass can draft many tokens. All of the draft that the
-    next pass confirms is just what drawing them one at a time would give.
+    next pass confirms is just what drawing them one at a time would give. The first draft is taken from
+    a text that the result will be `like`, which changes nothing but the number of passes.
     """
     most = most or model.cfg.n_ctx + 1
     luck = temperature * rng.gumbel(size=(most, model.cfg.d_vocab))
     ahead = min(LOGITS_AHEAD // model.cfg.d_vocab, MOST_AHEAD)
     tokens: list[int] = prefix.tolist()
-    draft: list[int] = []
+    draft = list(like[len(tokens) :])
     while tokens[-1] != stop and len(tokens) < most:
         draft = (draft + [0] * ahead)[: min(ahead, most - len(tokens) - 1)]
         last = len(tokens) - 1
