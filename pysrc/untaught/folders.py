@@ -63,9 +63,10 @@ def has(name: str, module: str) -> bool:
 
 def load(name: str, module: str) -> ModuleType:
     """A module of an article. It may import its neighbours as `helpers` or as `.helpers`."""
-    package, folder = f"{_PACKAGE}.{name}", place(name)
+    package = f"{_PACKAGE}.{name}"
     if f"{package}.{module}" in sys.modules:
         return sys.modules[f"{package}.{module}"]
+    folder = place(name)
     if package not in sys.modules:
         spec = ModuleSpec(package, None, is_package=True)
         spec.submodule_search_locations = [str(folder)]

@@ -25,11 +25,11 @@ class Named:
         vars(self).update(_arrays=arrays, _prefix=prefix)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name[0] == "_":
             raise AttributeError(name)
         key = f"{self._prefix}.{name}"
         if name in self._PARTS:
-            return Named(self._arrays, key)
+            return vars(self).setdefault(name, Named(self._arrays, key))
         if key not in self._arrays:
             raise AttributeError(key)
         return self._arrays[key]

@@ -44,6 +44,11 @@ def other_number(nouns: Array) -> Array:
     return np.where(is_plural(nouns), nouns - 1, nouns + 1)
 
 
+def _draws(rng: np.random.Generator, ends: tuple[int, ...], count: int) -> list[list[int]]:
+    """So many numbers below each end. A call for each would give the same, and take most of the time."""
+    return rng.integers(np.array(ends).repeat(count)).reshape(len(ends), count).tolist()
+
+
 class AgreementWorld:
     vocabulary = VOCABULARY
 
@@ -51,28 +56,26 @@ class AgreementWorld:
         self, rng: np.random.Generator, count: int, trap: float = 0.5, fronted: float = 0.0
     ) -> Sentences:
         """`trap` is the share whose nouns differ in number; `fronted`, the share that start with "near"."""
-        kinds = len(NOUNS) // 2
-        kind, plural = rng.integers(kinds, size=count), rng.integers(2, size=count)
-        near_kind = (kind + rng.integers(1, kinds, size=count)) % kinds
-        near_plural = plural ^ (rng.random(count) < trap)
-        is_fronted = rng.random(count) < fronted
-        adjective = rng.integers(len(ADJECTIVES), size=(count, 2))
-        second = (adjective + rng.integers(1, len(ADJECTIVES), size=(count, 2))) % len(ADJECTIVES)
-        used = rng.integers(3, size=(count, 2))
-
-        nouns = FIRST_NOUN + 2 * kind + plural, FIRST_NOUN + 2 * near_kind + near_plural
-        draws = (*nouns, FIRST_ADJECTIVE + adjective, FIRST_ADJECTIVE + second, used, is_fronted)
-        rows = []
-        for subject, near, firsts, seconds, lengths, turned in zip(
-            *map(np.ndarray.tolist, draws), strict=True
+        kinds, adjectives = len(NOUNS) // 2, len(ADJECTIVES)
+        nouns = _draws(rng, (kinds, 2, kinds - 1), count)
+        chances = rng.random((2, count)).tolist()
+        firsts, steps, lengths = _draws(rng, (adjectives, adjectives - 1, 3), 2 * count)
+        described = [
+            (FIRST_ADJECTIVE + first, FIRST_ADJECTIVE + (first + step + 1) % adjectives)[:length]
+            for first, step, length in zip(firsts, steps, lengths, strict=True)
+        ]
+        table: list[int] = []
+        for kind, plural, step, trap_luck, front_luck, before_subject, before_near in zip(
+            *nouns, *chances, described[::2], described[1::2], strict=True
         ):
-            main = [THE, *(firsts[0], seconds[0])[: lengths[0]], subject]
-            aside = [NEAR, THE, *(firsts[1], seconds[1])[: lengths[1]], near]
+            near = FIRST_NOUN + 2 * ((kind + step + 1) % kinds) + (plural ^ bool(trap_luck < trap))
+            main = [THE, *before_subject, FIRST_NOUN + 2 * kind + plural]
+            aside, turned = [NEAR, THE, *before_near, near], front_luck < fronted
             words = aside + main if turned else main + aside
             ends = (len(words), len(aside)) if turned else (len(main), len(words))
-            rows.append([*words, *[GAP] * (LENGTH - len(words)), ends[0] - 1, ends[1] - 1])
-        table = np.array(rows, int).reshape(count, LENGTH + 2)
-        return Sentences(table[:, :LENGTH].copy(), IS + plural, table[:, -2], table[:, -1])
+            table += [*words, *[GAP] * (LENGTH - len(words)), IS + plural, ends[0] - 1, ends[1] - 1]
+        rows = np.fromiter(table, int, len(table)).reshape(count, LENGTH + 3)
+        return Sentences(rows[:, :LENGTH].copy(), *rows[:, LENGTH:].T.copy())
 
     def read(self, text: str) -> Array:
         """Tokens for a typed sentence. The closing blank may be left out."""

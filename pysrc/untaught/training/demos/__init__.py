@@ -32,7 +32,7 @@ def find_demo(which: str | Demo | PathLike[str]) -> Demo:
     name = folders.add(Path(which)) if isinstance(which, PathLike) else which
     if name in _modules():
         return import_module(f"{__name__}.{name.replace('-', '_')}").DEMO
-    if name not in demo_names():
+    if name not in folders.names() or not folders.has(name, "demo"):
         raise UntaughtError(f"There is no demo {quoted(name)}. Choose from: {', '.join(demo_names())}.")
     module = folders.load(name, "demo")
     demo = getattr(module, "DEMO", None)
