@@ -6,6 +6,15 @@ import pytest
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _only_our_articles():
+    """A folder that one file's tests open stays known, and would count as a demo in the next file's."""
+    yield
+    from untaught import folders
+
+    folders._added.clear()
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """The whole site, two folders below the top of its host."""

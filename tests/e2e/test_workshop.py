@@ -97,12 +97,13 @@ def test_pairs_from_a_messy_file_with_hostile_names(visit, host):
     assert not any(cell.startswith("=") for cell in header)
 
 
-def test_bad_or_big_data_is_named_and_loses_nothing(visit):
+def test_bad_or_big_data_is_named_and_loses_nothing(visit, tmp_path):
     panel = visit(f"{SMALL}&step=5", "paused")
     problem = panel.part("problem").first
     choose(panel, "long.txt", "one two\nthree four\n" + "word" * 500)
     expect(problem).to_contain_text("Line 3 has a word of over")
-    choose(panel, "huge.txt", "a b c\n" * 3_000_000)
+    (tmp_path / "huge.txt").write_text("a b c\n" * 3_000_000)
+    panel.part("file").set_input_files(tmp_path / "huge.txt")
     expect(problem).to_contain_text("larger than the limit")
     panel.press("Your minimal pairs").part("pasted").fill("".join(f"a {n} is,a {n} are\n" for n in range(9)))
     panel.press("Use this")
@@ -119,7 +120,7 @@ def test_bad_or_big_data_is_named_and_loses_nothing(visit):
 
 
 def test_typed_work_survives_a_reload_and_an_example(visit):
-    panel = visit(SMALL)
+    panel = visit(f"{SMALL}&speed=max")
     panel.root.get_by_label("Players").fill("Ada, Bo, Dee, Eli, Flo")
     panel.press("Begin").until("done")
     assert panel.saved_run().world.table[2].nonzero()[0].tolist() == [0, 1]  # Dee still calls the other team

@@ -46,7 +46,13 @@ def hosting(folder, headers=None, untyped=()):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
         url = f"http://127.0.0.1:{server.server_port}/"
         server.host = SimpleNamespace(
-            url=url, requests=[], downloads=[], posts=[], intercept=None, headers=headers or {}, untyped=untyped
+            url=url,
+            requests=[],
+            downloads=[],
+            posts=[],
+            intercept=None,
+            headers=headers or {},
+            untyped=untyped,
         )
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:

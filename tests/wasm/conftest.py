@@ -1,5 +1,7 @@
+import os
 from pathlib import Path
 
+import playwright
 import pytest
 
 from untaught.publish.downloads import node_modules, numpy_wheel
@@ -7,6 +9,12 @@ from untaught.publish.pyodide import run_script
 
 HERE = Path(__file__).parent
 collect_ignore = ["inside"]
+
+
+@pytest.fixture(autouse=True)
+def _newer_node(monkeypatch):
+    """Playwright brings a Node that is close to Chromium, and runs Pyodide faster than older ones."""
+    monkeypatch.setenv("PATH", str(Path(playwright.__file__).with_name("driver")), prepend=os.pathsep)
 
 
 @pytest.fixture
