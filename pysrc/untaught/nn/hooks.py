@@ -1,7 +1,7 @@
 """Named activations: reading them into a cache, and replacing them with hooks."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -37,8 +37,9 @@ class Cache(dict[str, Array]):
             raise KeyError(key)
         return self[found[0]]
 
-    def __getitem__(self, key: Any) -> Array:
-        return super().__getitem__(key)
+    if TYPE_CHECKING:
+
+        def __getitem__(self, key: Any) -> Array: ...
 
 
 def matcher(names: Names) -> Callable[[str], bool]:

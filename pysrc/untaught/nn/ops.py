@@ -59,12 +59,14 @@ def split_heads(matrix: Array, heads: int, /) -> Array:
     return np.ascontiguousarray(matrix.reshape(len(matrix), heads, -1).transpose(1, 0, 2))
 
 
-def project(x: Array, weight: Array) -> Array:
+@has_kernel
+def project(x: Array, weight: Array, /) -> Array:
     """Each head's view of x: (..., d_model) to (..., head, d_head)."""
     return linear(x, join_heads(weight)).reshape(*x.shape[:-1], len(weight), -1)
 
 
-def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
+@has_kernel
+def project_backward(d_out: Array, x: Array, weight: Array, /) -> tuple[Array, Array]:
     d_x, d_joined = linear_backward(d_out.reshape(*x.shape[:-1], -1), x, join_heads(weight))
     return d_x, split_heads(d_joined, len(weight))
 

@@ -56,6 +56,12 @@ def examples(rng, size):
         "sum_squares": lambda: (noise(*block),),
         "join_heads": lambda: (noise(heads, rows, width),),
         "split_heads": lambda: (noise(rows, heads * width), heads),
+        "project": lambda: (noise(*block), noise(heads, width, d_head)),
+        "project_backward": lambda: (
+            noise(batch, rows, heads, d_head),
+            noise(*block),
+            noise(heads, width, d_head),
+        ),
         "lookup_backward": lambda: (noise(*block), rng.integers(inner, size=block[:2]), noise(inner, width)),
         "relu": lambda: (noise(*block),),
         "relu_backward": lambda: (noise(*block), np.maximum(noise(*block), 0)),

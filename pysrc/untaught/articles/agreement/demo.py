@@ -1,5 +1,7 @@
 """Subject-verb agreement, learned by one layer of attention."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from untaught.basics import Array, Metrics
@@ -9,7 +11,7 @@ from untaught.training.settings import Setting, Settings
 
 from . import anatomy  # noqa: F401 (it tells the machine how to draw this model)
 from .model import AgreementConfig, AgreementModel
-from .world import ARE, GAP, IS, LENGTH, AgreementWorld, Sentences
+from .world import ARE, GAP, IS, LENGTH, AgreementWorld, Sentences, sample_each
 
 RATE = 0.007
 # Attention that moves as fast as the rest leaves both nouns before they mean anything, and never returns.
@@ -17,6 +19,13 @@ ATTENTION_RATE = 0.0014
 TEST_SENTENCES = 200  # of each kind
 FIRST_SENTENCE = "the key near the old cabinets"
 CLICK, PLATEAU = 0.95, 0.6
+BATCHES_AT_ONCE = 50
+
+
+@lru_cache(maxsize=2)
+def _batches(seed: int, block: int, size: int, trap: float, fronted: float) -> Sentences:
+    steps = range(block * BATCHES_AT_ONCE, (block + 1) * BATCHES_AT_ONCE)
+    return sample_each((stream(seed, "training", step) for step in steps), size, trap, fronted)
 
 
 class AgreementExperiment(Experiment):
@@ -40,14 +49,17 @@ class AgreementExperiment(Experiment):
             self.model.weights, lambda name: Adam(ATTENTION_RATE if name in ("W_Q", "W_K") else RATE)
         )
         self.ordinary, self.traps = self.test_set(trap=0), self.test_set(trap=1)
+        self._both = Sentences(*map(np.concatenate, zip(self.ordinary, self.traps, strict=True)))
 
     def test_set(self, trap: int, fronted: int = 0) -> Sentences:
         """The same sentences for every seed and setting."""
         return self.world.sample(stream(0, "evaluation", trap + 2 * fronted), TEST_SENTENCES, trap, fronted)
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
-        rng = stream(self.seed, "training", step)
-        return self.world.sample(rng, self.batch_size, settings["trap"], settings["fronted"])[:2]
+        size, (block, place) = self.batch_size, divmod(step, BATCHES_AT_ONCE)
+        sentences = _batches(self.seed, block, size, settings["trap"], settings["fronted"])
+        own = slice(place * size, (place + 1) * size)
+        return sentences.tokens[own].copy(), sentences.answers[own].copy()
 
     def prompt(self, text: str = "", draw: int = 0, position: int | None = None) -> Prompt:
         if draw and not text:
@@ -64,13 +76,16 @@ class AgreementExperiment(Experiment):
 
     def score(self, sentences: Sentences) -> Array:
         """Accuracy, then the mean attention on the subject and on the near noun."""
+        return self._score_each(sentences).mean(axis=1)
+
+    def _score_each(self, sentences: Sentences) -> Array:
         logits, pattern = self.model.skim(sentences.tokens)
         attention, each = pattern.mean(axis=1), np.arange(len(logits))
         right = np.where(np.isfinite(logits).all(axis=1), logits.argmax(axis=1) == sentences.answers, np.nan)
-        return np.mean([right, attention[each, sentences.subjects], attention[each, sentences.nears]], axis=1)
+        return np.array([right, attention[each, sentences.subjects], attention[each, sentences.nears]])
 
     def measure(self, thorough: bool) -> Metrics:
-        ordinary, traps = self.score(self.ordinary), self.score(self.traps)
+        ordinary, traps = self._score_each(self._both).reshape(3, 2, -1).mean(axis=2).T
         _, subject, near = ((ordinary + traps) / 2).tolist()
         accuracies = {"ordinary_accuracy": float(ordinary[0]), "trap_accuracy": float(traps[0])}
         return accuracies | {"subject_attention": subject, "near_attention": near}

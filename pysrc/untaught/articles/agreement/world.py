@@ -1,6 +1,7 @@
 """Sentences like "the key near the old cabinets ___", whose verb agrees with the subject."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -44,9 +45,33 @@ def other_number(nouns: Array) -> Array:
     return np.where(is_plural(nouns), nouns - 1, nouns + 1)
 
 
-def _draws(rng: np.random.Generator, ends: tuple[int, ...], count: int) -> list[list[int]]:
-    """So many numbers below each end. A call for each would give the same, and take most of the time."""
-    return rng.integers(np.array(ends).repeat(count)).reshape(len(ends), count).tolist()
+def _adjectives(firsts: Array, steps: Array, lengths: Array) -> list[Array]:
+    """Two different ones, of which any past the length is a gap."""
+    both = firsts, (firsts + steps + 1) % len(ADJECTIVES)
+    return [np.where(place < lengths, FIRST_ADJECTIVE + each, GAP) for place, each in enumerate(both)]
+
+
+def sample_each(rngs: Iterable[np.random.Generator], count: int, trap: float, fronted: float) -> Sentences:
+    """So many from each generator in turn. Putting many sentences together takes little longer than a few."""
+    kinds, adjectives = len(NOUNS) // 2, len(ADJECTIVES)
+    noun_ends = np.repeat((kinds, 2, kinds - 1), count).reshape(3, count)
+    adjective_ends = np.repeat((adjectives, adjectives - 1, 3), 2 * count).reshape(3, count, 2)
+    draws = [(rng.integers(noun_ends), rng.random((2, count)), rng.integers(adjective_ends)) for rng in rngs]
+    (kind, plural, step), chances, described = (
+        np.concatenate(each, axis=1) for each in zip(*draws, strict=True)
+    )
+
+    subject = FIRST_NOUN + 2 * kind + plural
+    other = FIRST_NOUN + 2 * ((kind + step + 1) % kinds) + (plural ^ (chances[0] < trap))
+    the, near, is_fronted = np.full_like(kind, THE), np.full_like(kind, NEAR), chances[1] < fronted
+    main = [the, *_adjectives(*described[..., 0]), subject]
+    aside = [near, the, *_adjectives(*described[..., 1]), other]
+    slots = np.where(is_fronted, aside + main, main + aside).T
+
+    is_word, tokens = slots != GAP, np.full((len(slots), LENGTH), GAP)
+    tokens[np.arange(LENGTH) < is_word.sum(axis=1, keepdims=True)] = slots[is_word]
+    subjects, nears = ((tokens == noun[:, None]).argmax(axis=1) for noun in (subject, other))
+    return Sentences(tokens, IS + plural, subjects, nears)
 
 
 class AgreementWorld:
@@ -56,26 +81,7 @@ class AgreementWorld:
         self, rng: np.random.Generator, count: int, trap: float = 0.5, fronted: float = 0.0
     ) -> Sentences:
         """`trap` is the share whose nouns differ in number; `fronted`, the share that start with "near"."""
-        kinds, adjectives = len(NOUNS) // 2, len(ADJECTIVES)
-        nouns = _draws(rng, (kinds, 2, kinds - 1), count)
-        chances = rng.random((2, count)).tolist()
-        firsts, steps, lengths = _draws(rng, (adjectives, adjectives - 1, 3), 2 * count)
-        described = [
-            (FIRST_ADJECTIVE + first, FIRST_ADJECTIVE + (first + step + 1) % adjectives)[:length]
-            for first, step, length in zip(firsts, steps, lengths, strict=True)
-        ]
-        table: list[int] = []
-        for kind, plural, step, trap_luck, front_luck, before_subject, before_near in zip(
-            *nouns, *chances, described[::2], described[1::2], strict=True
-        ):
-            near = FIRST_NOUN + 2 * ((kind + step + 1) % kinds) + (plural ^ bool(trap_luck < trap))
-            main = [THE, *before_subject, FIRST_NOUN + 2 * kind + plural]
-            aside, turned = [NEAR, THE, *before_near, near], front_luck < fronted
-            words = aside + main if turned else main + aside
-            ends = (len(words), len(aside)) if turned else (len(main), len(words))
-            table += [*words, *[GAP] * (LENGTH - len(words)), IS + plural, ends[0] - 1, ends[1] - 1]
-        rows = np.fromiter(table, int, len(table)).reshape(count, LENGTH + 3)
-        return Sentences(rows[:, :LENGTH].copy(), *rows[:, LENGTH:].T.copy())
+        return sample_each([rng], count, trap, fronted)
 
     def read(self, text: str) -> Array:
         """Tokens for a typed sentence. The closing blank may be left out."""

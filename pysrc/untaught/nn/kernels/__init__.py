@@ -85,6 +85,25 @@ def split_heads(matrix: Array, heads: int) -> Array:
     return out
 
 
+def project(x: Array, weight: Array) -> Array:
+    _require(weight.ndim == 3 and x.shape[-1:] == weight.shape[1:2] and x.size > 0)
+    heads, width, size = weight.shape
+    joined, out = weight if heads == 1 else join_heads(weight), np.empty((*x.shape[:-1], heads, size), _FLOAT)
+    _wasm.matmul(x, joined, None, out, x.size // width, width, heads * size, False, False)
+    return out
+
+
+def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
+    _require(weight.ndim == 3 and x.shape[-1:] == weight.shape[1:2] and x.size > 0)
+    heads, width, size = weight.shape
+    _require(d_out.shape == (*x.shape[:-1], heads, size))
+    joined, rows = weight if heads == 1 else join_heads(weight), x.size // width
+    d_x, d_joined = np.empty(x.shape, _FLOAT), np.empty(joined.shape, _FLOAT)
+    _wasm.matmul(d_out, joined, None, d_x, rows, heads * size, width, False, True)
+    _wasm.matmul(x, d_out, None, d_joined, width, rows, heads * size, True, False)
+    return d_x, d_joined if heads == 1 else split_heads(d_joined, heads)
+
+
 def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:
     _require(table.ndim == 2 and d_out.shape == (*indices.shape, table.shape[1]))
     d_table = np.zeros(table.shape, table.dtype)
