@@ -53,6 +53,11 @@ def _job(panel, figure, reading_ms=READING_MS):
     return box.locator("[data-part=job]").evaluate(_TIME_OF_JOB)
 
 
+def _hunt(stage):
+    with _panel(stage, "rule") as panel:
+        return _job(panel.train().settled(), "hunt")
+
+
 def _many_runs(stage, article, figure, alone, reading_ms=READING_MS):
     with _panel(stage, article) as panel:
         if alone:
@@ -84,8 +89,7 @@ def measure(stage):
     yield Figure("The same, with the machine in view", machine / dice, "dice runs", "≤ 1.15")
     yield Figure("Live grammar run", grammar / dice, "dice runs", "≤ 1.5")
     yield Figure("Live induction run", induction / dice, "dice runs", "≤ 1.5")
-    with _panel(stage, "rule") as panel:
-        yield Figure("The hunt", _job(panel.train().settled(), "hunt") / dice, "dice runs", "≤ 0.5")
+    yield Figure("The hunt", median(_hunt(stage) for _ in range(TURNS)) / dice, "dice runs", "≤ 0.5")
     seeds, seeds_alone, overlay, overlay_alone = (
         median(_many_runs(stage, *job, alone) for _ in range(TURNS))
         for job in (("agreement", "seeds"), ("teach", "overlay"))

@@ -101,10 +101,11 @@ def test_a_sweep_and_a_view_of_another_run_leave_the_readers_alone():
     task = ask("agreement", "call", figure="agreement/map", function="tasks", args={"settings": settings})[
         "result"
     ][3]
-    answer, steps = {"progress": 0}, 0
+    answer, steps = ask("agreement", "work", asker="sweep", figure="agreement/map", task=task)["result"], 0
+    assert "error" not in ask("agreement", "rehearse", figure="agreement/map")["result"]
     while "progress" in answer:
-        answer = ask("agreement", "work", asker="sweep", figure="agreement/map", task=task)["result"]
         steps += bool(ask("agreement", "step"))
+        answer = ask("agreement", "go_on", asker="sweep")["result"]
     assert answer["data"] == {"heads": 1, "trap": 0.5, "accuracy": 1}
     assert look("agreement", "machine", link="seed=9&step=12")["data"]["step"] == 12
     assert fingerprint(run_on_page("agreement")) == fingerprint(Run("agreement").train(steps))

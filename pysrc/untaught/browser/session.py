@@ -5,7 +5,7 @@ import time
 from functools import partial
 from typing import Any, TypedDict
 
-from untaught.basics import Json, Metrics, UntaughtError
+from untaught.basics import Json, Metrics, UntaughtError, Work
 from untaught.browser.viewer import SLICE_SECONDS, Slices, Viewer
 from untaught.figures import find_figure
 from untaught.training import exports
@@ -20,7 +20,7 @@ from untaught.worlds.files import decode
 
 # About a minute and a half of arithmetic. A link that asks for more waits for the reader to press Begin.
 MOST_UNASKED_OPERATIONS = 3e12
-_LEAVE_THE_RUN_ALONE = ("try_text", "link", "csv", "save", "call", "work", "hold", "go_on")
+_LEAVE_THE_RUN_ALONE = ("try_text", "link", "csv", "save", "call", "work", "rehearse", "hold", "go_on")
 
 
 class Move(TypedDict):
@@ -180,9 +180,19 @@ class Session:
         return getattr(find_figure(figure), function)(**args)
 
     def work(self, asker: str, figure: str, task: Json) -> Json:
-        """A slice of one task of a sweep. It needs no run of the reader's, so any worker can take it."""
-        start = partial(find_figure(figure).work, task)
-        return self._slices.advance(asker, (figure, task), start, time.perf_counter() + SLICE_SECONDS)
+        """Start one task of a sweep. It needs no run of the reader's, so any worker can take it."""
+        self._slices.start(asker, find_figure(figure).work(task))
+        return self.go_on(asker)
+
+    def rehearse(self, figure: str) -> Json:
+        """A slice of training that is thrown away. A browser runs Python slowly until it has warmed up."""
+        find_figure(figure)
+
+        def start() -> Work[None]:
+            run = Run(self.demo)
+            yield from run.training(run.lap_end)
+
+        return self._slices.advance("rehearsal", None, start, time.perf_counter() + SLICE_SECONDS)
 
     def hold(self, asker: str, figure: str, at: int | None = None, function: str = "view") -> str:
         """Start on the weights on show. `go_on` finishes the work, whatever becomes of the run."""

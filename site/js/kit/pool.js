@@ -6,6 +6,7 @@ import { tabVisible } from "../shell/dom.js";
 const MOST_WORKERS = 6;
 const GIGABYTES_A_WORKER = 0.5;
 const REDRAW_MS = 1200; // drawing takes a core from the workers
+const REHEARSED_SLICES = 8;
 const [LINGER_MS, IDLE_MS] = [1000, 60_000];
 /** @type {Python | undefined} started ahead of a job, since starting takes as long as a third of one */
 let spare;
@@ -27,12 +28,18 @@ function takeSpare() {
 }
 
 /**
- * Start one helper while the reader lingers where a job begins. It is let go if they never ask.
+ * Start and warm up one helper while the reader lingers where a job begins. It is let go if they never ask.
  * @param {Figure} figure
  * @param {HTMLElement} button
  */
-export function readiesHelper({ engine }, button) {
+export function readiesHelper({ engine, placing }, button) {
   let timer = 0;
+  /** @param {Python} helper */
+  async function rehearse(helper) {
+    await helper.ready;
+    for (let slice = 0; slice < REHEARSED_SLICES && spare === helper; slice++)
+      await helper.ask({ demo: engine.page.demo, command: "rehearse", args: { figure: placing.figure } });
+  }
   function ready() {
     if (spare || jobs || roomForWorkers() < 2) return;
     if (!engine.python || engine.playing) {
@@ -40,8 +47,8 @@ export function readiesHelper({ engine }, button) {
       return;
     }
     const helper = new Python(engine.page.runtime, { onFault: () => spare === helper && takeSpare() });
-    helper.ready.catch(() => {});
     spare = helper;
+    rehearse(helper).catch(() => {});
     retirement = setTimeout(() => takeSpare()?.close(), IDLE_MS);
   }
   new IntersectionObserver((entries) => {
@@ -75,10 +82,12 @@ export async function workThrough({ engine, placing }, tasks, signal, report) {
   async function serve(python) {
     await python?.ready;
     for (let index = waiting.shift(); index !== undefined && !signal.aborted; index = waiting.shift()) {
+      /** @type {object} a task may hold a whole model, so it is sent only once */
+      let request = { demo, command: "work", args: { asker, figure: placing.figure, task: tasks[index] } };
       while (!results[index] && !signal.aborted) {
         await tabVisible();
-        const args = { asker, figure: placing.figure, task: tasks[index] };
-        const { result } = (await python?.ask({ demo, command: "work", args })) ?? {};
+        const { result } = (await python?.ask(request)) ?? {};
+        request = { demo, command: "go_on", args: { asker } };
         if (!result) throw new Fault("Python is not running.");
         shares[index] = result.progress ?? 1;
         if (result.progress === undefined) results[index] = result;

@@ -75,10 +75,10 @@ def bring_own_data():
 
 def do_long_work():
     task = {"name": "Ann", "link": "https://example.org/agreement/#step=5"}
-    while "progress" in (
-        answer := command("agreement", "work", asker="a", figure="teach/overlay", task=task)
-    ):
-        pass
+    assert "error" not in command("agreement", "rehearse", figure="teach/overlay")
+    answer = command("agreement", "work", asker="a", figure="teach/overlay", task=task)
+    while "progress" in answer:
+        answer = command("agreement", "go_on", asker="a")
     assert answer["data"]["name"] == "Ann"
     command("dice", "act", figure="rewrite", args={"targets": list(range(10)), "favoured": [0]})
     command("dice", "hold", asker="b", figure="table")

@@ -38,7 +38,7 @@ def work(task: Json) -> Work[Seed]:
 
 
 def _middle(curves: list[list[float]]) -> list[float]:
-    return [float(np.median(values)) for values in zip(*curves, strict=True)]
+    return np.median(curves, axis=0).tolist()
 
 
 def gather(results: list[Seed]) -> Payload:
