@@ -101,7 +101,8 @@ def test_a_sweep_and_a_view_of_another_run_leave_the_readers_alone():
     task = ask("agreement", "call", figure="agreement/map", function="tasks", args={"settings": settings})[
         "result"
     ][3]
-    answer, steps = ask("agreement", "work", asker="sweep", figure="agreement/map", task=task)["result"], 0
+    answer = ask("agreement", "work", asker="sweep", figure="agreement/map", task=task)["result"]
+    steps = ask("agreement", "step")["frame"]["step"]  # even if one slice was enough
     assert "error" not in ask("agreement", "rehearse", figure="agreement/map")["result"]
     while "progress" in answer:
         steps += bool(ask("agreement", "step"))

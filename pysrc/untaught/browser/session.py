@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from untaught.basics import Json, Metrics, UntaughtError, Work
 from untaught.browser.viewer import SLICE_SECONDS, Slices, Viewer
 from untaught.figures import find_figure
+from untaught.figures.kit.sweeps import trained
 from untaught.training import exports
 from untaught.training.demos import find_demo
 from untaught.training.events import Change, edits
@@ -186,11 +187,10 @@ class Session:
 
     def rehearse(self, figure: str) -> Json:
         """A slice of training that is thrown away. A browser runs Python slowly until it has warmed up."""
-        find_figure(figure)
+        find_figure(figure)  # so that the job need not wait for its imports
 
         def start() -> Work[None]:
-            run = Run(self.demo)
-            yield from run.training(run.lap_end)
+            yield from trained(self.demo.name, {})
 
         return self._slices.advance("rehearsal", None, start, time.perf_counter() + SLICE_SECONDS)
 

@@ -37,7 +37,7 @@ class Cache(dict[str, Array]):
             raise KeyError(key)
         return self[found[0]]
 
-    if TYPE_CHECKING:
+    if TYPE_CHECKING:  # a real method would slow every look-up
 
         def __getitem__(self, key: Any) -> Array: ...
 

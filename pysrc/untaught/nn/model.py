@@ -25,7 +25,7 @@ class Named:
         vars(self).update(_arrays=arrays, _prefix=prefix)
 
     def __getattr__(self, name: str) -> Any:
-        if name[0] == "_":
+        if name.startswith("_"):
             raise AttributeError(name)
         key = f"{self._prefix}.{name}"
         if name in self._PARTS:
