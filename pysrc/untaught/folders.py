@@ -11,7 +11,7 @@ from types import ModuleType
 from untaught.basics import UntaughtError, quoted
 
 HOME = Path(__file__).parent / "articles"
-_PACKAGE = "untaught.articles"
+_OURS, _GUESTS = "untaught.articles", "untaught.guests"  # apart, since a guest may have one of our names
 _added: dict[str, Path] = {}
 
 
@@ -48,7 +48,7 @@ def add(folder: Path) -> str:
     name, folder = name_of(folder), folder.resolve()
     if folder.parent != HOME.resolve():
         _added[name] = folder
-        for module in [each for each in sys.modules if f"{each}.".startswith(f"{_PACKAGE}.{name}.")]:
+        for module in [each for each in sys.modules if f"{each}.".startswith(f"{_GUESTS}.{name}.")]:
             del sys.modules[module]
         for listed in [each for each in sys.path_importer_cache if Path(each).is_relative_to(folder)]:
             del sys.path_importer_cache[listed]
@@ -63,7 +63,7 @@ def has(name: str, module: str) -> bool:
 
 def load(name: str, module: str) -> ModuleType:
     """A module of an article. It may import its neighbours as `helpers` or as `.helpers`."""
-    package = f"{_PACKAGE}.{name}"
+    package = f"{_OURS if is_ours(name) else _GUESTS}.{name}"
     if f"{package}.{module}" in sys.modules:
         return sys.modules[f"{package}.{module}"]
     folder = place(name)
@@ -80,7 +80,7 @@ def load(name: str, module: str) -> ModuleType:
         # Another folder may have a neighbour of the same name.
         for neighbour in set(sys.modules) - before:
             source = getattr(sys.modules[neighbour], "__file__", None)
-            if source and Path(source).is_relative_to(folder) and not neighbour.startswith(_PACKAGE):
+            if source and Path(source).is_relative_to(folder) and not neighbour.startswith(package):
                 del sys.modules[neighbour]
 
 

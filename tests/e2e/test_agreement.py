@@ -142,6 +142,9 @@ def test_many_seeds_leave_the_readers_run_alone(visit):
     expect(panel.figure("seeds")).to_contain_text("These runs used trap 50%.")
     expect(panel.figure("map")).not_to_contain_text("These runs used")
 
+    panel.until("paused").page.reload()
+    expect(panel.figure("seeds")).to_contain_text("These runs used trap 50%.")
+
 
 def test_the_seams(visit):
     panel = visit("agreement/#step=300", "done")

@@ -174,7 +174,9 @@ def test_the_hunt(rule):
     rule.press("Start the hunt").press("Cancel")
     expect(rule.figure("hunt")).to_contain_text("Cancelled.")
     assert rule.verdict("hunt") == found
-    expect(rule.figure("hunt")).not_to_contain_text("stored")
+    rule.page.reload()
+    expect(rule.until("done").figure("hunt")).not_to_contain_text("stored")
+    assert rule.verdict("hunt") == found
     expect(rule.figure("subsets").locator('[data-part="mean"] circle')).to_have_count(256 + 2)  # and a legend
     assert len(rule.bars("neurons", "top")) == 8
     assert max(map(max, rule.cells("patching"))) > 0.2

@@ -99,6 +99,10 @@ def test_a_teacher_sees_the_class_and_the_bad_lines(visit, host):
     panel.job("overlay")
     expect(overlay.locator("tbody tr")).to_have_count(3)
     expect(overlay.locator("[data-part=problems]")).to_contain_text("Line 2")
+    panel.page.reload()
+    expect(panel.figure("overlay").locator("tbody tr")).to_have_count(3)
+    expect(overlay.locator("tbody tr").first).to_contain_text("the defaults")
+    expect(overlay.locator("[data-part=problems]")).to_contain_text("Line 2")
     assert '"Ann","agreement",4' in panel.download("Download the table").read_text("utf-8-sig")
 
 

@@ -172,6 +172,19 @@ def test_an_authors_mistake_gets_its_file_and_line(tmp_path, name):
     assert re.search(message, done.stderr)
 
 
+def test_a_folder_with_the_name_of_one_of_ours_leaves_ours_whole(tmp_path):
+    assert main(["new", str(tmp_path / "grammar")]) == 0
+    program = (
+        "import pathlib, untaught\n"
+        "print(untaught.Run(pathlib.Path('grammar')).experiment.curves)\n"
+        "from untaught.articles.workshop.presets import PRESETS\n"
+        "print(PRESETS['english']())"
+    )
+    said = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert "mirror_accuracy" in said
+    assert "S ->" in " ".join(said.split())
+
+
 def test_lock_files_name_no_registry():
     root = Path(__file__).parents[2]
     for folder in (".", "site", "tests/bench"):

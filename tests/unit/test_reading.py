@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from untaught import Run, UntaughtError
-from untaught.articles.workshop.presets import favourite
+from untaught.articles.workshop.presets import SUMS, favourite
 from untaught.worlds import files, reading
 from untaught.worlds.reading.tokens import Cutter
 
@@ -24,6 +24,11 @@ PAIRS = [
 
 def table(separator=",", header=("good", "bad", "group"), cell=str):
     return "".join(separator.join(map(cell, row)) + "\n" for row in [header, *PAIRS])
+
+
+def markdown(rule):
+    header, *rows = (f"| {row} |" for row in table(" | ").splitlines())
+    return "\n".join([header, rule, *rows])
 
 
 def json_lines(keys=("sentence_good", "sentence_bad", "UID"), **extra):
@@ -53,6 +58,9 @@ PAIR_FILES = {
     "quoted cells": ("a.csv", table(", ", cell='"{}"'.format)),
     "empty cells": ("a.csv", table().replace("\n", ",,\n,,,,\n")),
     "title row": ("a.csv", "My pairs, good and bad,\n,,\n" + table()),
+    "a Markdown fence": ("", f"```csv\n{table()}```\n"),
+    "a Markdown table": ("", markdown("|---|---|---|")),
+    "fenced JSON Lines": ("", f"Here they are:\n~~~json\n{json_lines()}~~~\n"),
     "repeated header": ("a.csv", table() + "good,bad,group\n"),
     "JSON Lines": ("a.jsonl", json_lines()),
     "titled JSON Lines": ("a.jsonl", "# My pairs\n\n" + json_lines()),
@@ -316,3 +324,13 @@ def test_mangled_files_are_read_or_refused_and_never_crash(seed):
             outcomes.add("\n" in str(refusal))
     assert {"sentences", False} <= outcomes
     assert True not in outcomes
+
+
+def test_a_markdown_rule_that_counts_as_a_pair_is_named():
+    assert "Line 2 is a Markdown rule" in " ".join(reading.read(markdown("|:--|--:|---|"))[1].notes)
+
+
+@however_saved
+def test_a_fenced_grammar_or_game_reads_as_it_does_bare(save):
+    for text in (SUMS, GAME):
+        assert reading.read(save(f"```text\n{text}\n```\n"))[1] == reading.read(text)[1]

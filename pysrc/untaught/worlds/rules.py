@@ -12,7 +12,7 @@ MOST_RULES, LONGEST_RULE = 5_000, 40
 _SYMBOL = r"[\w/](?:[\w/^<>]|-(?!>))*"
 RULE_START = re.compile(rf"\s*({_SYMBOL})\s*(?:->|→)")
 _PIECE = re.compile(
-    rf"""\s*(?:'(?P<a>[^']*)'|"(?P<b>[^"]*)"|[‘“](?P<c>[^’”]*)[’”]|\[(?P<weight>[^\]]*)\]"""
+    rf"""\s*(?:'(?P<a>[^']*)'|"(?P<b>[^"]*)"|[‘“’”](?P<c>[^’”]*)[’”]|\[(?P<weight>[^\]]*)\]"""
     rf"""|(?P<bar>\|)|(?P<symbol>{_SYMBOL})|(?P<comment>\#.*)|(?P<stray>\S))"""
 )
 

@@ -2,6 +2,7 @@
 import { Fault } from "../runtime/fault.js";
 import { say } from "../shell/dom.js";
 import { percent, settingText } from "../shell/format.js";
+import { keepsFindings } from "./findings.js";
 import { readiesHelper, workThrough } from "./pool.js";
 
 const PROGRESS_MS = 300; // drawing takes a core from the workers
@@ -81,14 +82,19 @@ export function sweepFigure(figure, draw, uses) {
   let used;
   /** @type {(name: string, args: object) => Promise<Data>} */
   const call = (name, args) => resultOf(engine, "call", { figure: placing.figure, function: name, args });
+  const adopt = (/** @type {Data} */ { settings, payload }) => {
+    used = settings;
+    show(payload);
+  };
+  const keep = keepsFindings(figure, adopt);
 
   const job = wireJob(figure, async (signal, progress) => {
     const [{ settings }, started] = [engine.frame, performance.now()];
     let showing = Promise.resolve();
     const showAll = async (/** @type {Data[]} */ results) => {
       const payload = await call("gather", { results: results.filter(Boolean).map(({ data }) => data) });
-      used = settings;
-      show(payload);
+      adopt({ settings, payload });
+      keep({ settings, payload });
     };
     const tasks = await call("tasks", { settings });
     const results = await workThrough(figure, tasks, signal, (sofar, share, isWorthDrawing) => {

@@ -5,15 +5,13 @@ from itertools import product
 
 import numpy as np
 
+from untaught.articles.grammar import english
 from untaught.worlds.calling import CallingGame, anyone_but_yourself
 
 _SIX = ("Ada", "Bo", "Cy", "Dee", "Eli", "Flo")
 
 
 def small_english() -> str:
-    # Not at the top, where an author's own article named “grammar” would stop the whole workshop.
-    from untaught.articles.grammar import english
-
     return english.rules(0.5)
 
 

@@ -12,7 +12,7 @@ from untaught.worlds.grammar import Grammar
 from untaught.worlds.language import MARKERS
 from untaught.worlds.reading import prose, tables
 from untaught.worlds.reading.encoding import MOST_WORDS, Encoder
-from untaught.worlds.reading.layout import Layout, layout_of, lines_of
+from untaught.worlds.reading.layout import FENCE, Layout, layout_of, lines_of
 from untaught.worlds.reading.prose import Line
 from untaught.worlds.reading.tokens import Cutter
 from untaught.worlds.text import TextWorld
@@ -154,6 +154,8 @@ def read(
     filled, notes = [line for line in lines if line.text], list[str]()
     layout = layout_of(filled, columns)
     kind = _settled_kind(layout, kind, columns)
+    if kind != "sentences" and FENCE.search(text):
+        return read(FENCE.sub("", text), kind, tokens, columns)
     if layout.start and layout.name != "grid":
         notes.append(
             f"What stands above line {filled[layout.start].number} was taken for a title, and left out."

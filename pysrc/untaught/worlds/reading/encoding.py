@@ -104,6 +104,8 @@ class Encoder:
             if fault := next((reason for reason, applies in faults.items() if applies), None):
                 left_out.setdefault(fault, []).append(row.line)
                 continue
+            if not f"{row.good}{row.bad}".strip(":-"):  # released links trained on it, so it stays
+                self.notes.append(f"Line {row.line} is a Markdown rule, but counts as a pair. Remove it.")
             alike = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
             kept.append((good, bad, groups.setdefault(alike, label or "pairs")))  # spelt as it first appears
             if len(groups) > MOST_GROUPS:

@@ -15,6 +15,8 @@ from untaught.worlds.rules import RULE_START
 
 MOST_LINES = 200_000
 MOST_MARKS = 30  # on one letter; normalising a pile of them takes quadratic time
+# Markdown's, which comes along when a table or a grammar is copied from a chat or a README.
+FENCE = re.compile(r"(?<![^\r\n\ufeff])[ \t]*(```|~~~)[\w`~]*[ \t]*(?![^\r\n])")
 _JSON_OPENING = re.compile(r'\[\s*$|(\[\s*)?\{\s*("|$)')
 _GAME_KEY = re.compile(r'"(players|calls)"\s*:', re.IGNORECASE)
 _PAIR_KEY = re.compile(r'"\w*good\w*"\s*:', re.IGNORECASE)

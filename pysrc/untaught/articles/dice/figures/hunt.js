@@ -1,5 +1,6 @@
 // The hunt runs when it is asked for, on the weights of that moment, and its findings stay until the next.
 import { wiring } from "untaught/charts/wiring.js";
+import { keepsFindings } from "untaught/kit/findings.js";
 import { workThrough } from "untaught/kit/pool.js";
 import { resultOf, wireJob } from "untaught/kit/sweep.js";
 import { say } from "untaught/shell/dom.js";
@@ -10,6 +11,11 @@ export default function hunt(figure) {
   const { engine, placing } = figure;
   /** @type {{weights: string, token: string} | undefined} what the findings on show are about, if not stored ones */
   let hunted;
+  /** @type {{weights: string, payload: Payloads.dice.hunt} | undefined} shown again if those weights come back */
+  let last;
+  const keep = keepsFindings(figure, (kept) => {
+    last = kept;
+  });
   const show = figure.drawer((payload) => {
     wiring(figure.part("chart"), payload.shape, {
       lit: payload.suspects,
@@ -40,7 +46,10 @@ export default function hunt(figure) {
     const failure = outcomes.find((outcome) => outcome?.error);
     if (signal.aborted || failure) return failure?.error ?? "";
     const args = { results: outcomes.map(({ data }) => data), about };
-    show(await resultOf(engine, "call", { figure: placing.figure, function: "merge", args }));
+    const payload = await resultOf(engine, "call", { figure: placing.figure, function: "merge", args });
+    show(payload);
+    last = { weights, payload };
+    if (weights) keep(last);
     hunted = { weights, token };
     return `Done in ${Math.round((performance.now() - started) / 1000)} s.`;
   });
@@ -52,6 +61,10 @@ export default function hunt(figure) {
       hunted = undefined;
       if (!job.isRunning()) say(job.status, "");
       begin();
+    }
+    if (!hunted && last?.weights === engine.frame.weights) {
+      hunted = { weights: last.weights, token: figure.runs.token };
+      show(last.payload);
     }
     const hasMoved = hunted && hunted.weights !== engine.frame.weights;
     const stored = placing.stored ? "The default run, stored. Start the hunt to search your own." : "";

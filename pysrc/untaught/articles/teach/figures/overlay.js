@@ -1,6 +1,7 @@
 import * as d3 from "untaught/charts/d3.js";
 import { lines } from "untaught/charts/lines.js";
 import { SHARE_AXIS } from "untaught/kit/curves.js";
+import { keepsFindings } from "untaught/kit/findings.js";
 import { workThrough } from "untaught/kit/pool.js";
 import { wireJob } from "untaught/kit/sweep.js";
 import { fillTable, find, findAll, make, offer, say } from "untaught/shell/dom.js";
@@ -50,15 +51,17 @@ function asCsv(entries) {
   return `\ufeff${[columns, ...body].map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
 }
 
-/** @param {Entry} entry */
-const setUp = ({ settings, changes, edits }) =>
-  [
-    ...Object.entries(settings)
-      .filter(([name]) => name !== "seed")
-      .map((pair) => pair.join(" ")),
-    ...(changes ? ["changed on the way"] : []),
-    ...(edits ? ["edited"] : []),
-  ].join(", ");
+/**
+ * Without the default settings that the whole class kept.
+ * @param {Entry} entry
+ * @param {Entry[]} entries
+ */
+function setUpAmong(entry, entries) {
+  const peers = entries.filter(({ demo }) => demo === entry.demo);
+  const isTelling = (/** @type {string} */ phrase) =>
+    !entry.usual.includes(phrase) || peers.some((peer) => !peer.set_up.includes(phrase));
+  return entry.set_up.filter(isTelling).join(", ") || "the defaults";
+}
 
 /** @param {Figure<Payloads.teach.overlay>} figure */
 export default function overlay(figure) {
@@ -87,13 +90,8 @@ export default function overlay(figure) {
     );
     const [demo, name] = chosen.split(" ");
     const shown = entries.filter((entry) => entry.demo === demo && entry.curves[name]);
+    const setUp = (/** @type {Entry} */ entry) => setUpAmong(entry, entries);
     const kinds = [...new Set(shown.map(setUp))];
-    // Each set-up is named by what sets it apart.
-    const apart = (/** @type {string} */ kind) =>
-      kind
-        .split(", ")
-        .filter((each) => !kinds.every((other) => other.split(", ").includes(each)))
-        .join(", ") || "all";
     const series = shown.map((entry) => {
       const kind = kinds.indexOf(setUp(entry));
       const isFirst = shown.find((each) => setUp(each) === kinds[kind]) === entry;
@@ -102,7 +100,7 @@ export default function overlay(figure) {
         points: entry.curves[name],
         style,
         key: "student",
-        name: isFirst ? apart(kinds[kind]) : undefined,
+        name: isFirst ? kinds[kind] : undefined,
       };
     });
     const points = series.flatMap((each) => each.points);
@@ -139,6 +137,12 @@ export default function overlay(figure) {
     metric.parentElement.hidden = !curves.length;
   });
 
+  const report = (/** @type {{entries: Entry[], problems: string[]}} */ { entries, problems }) => {
+    figure.part("problems").replaceChildren(...problems.map((problem) => make("li", {}, problem)));
+    show({ entries });
+  };
+  const keepReport = keepsFindings(figure, report);
+
   wireJob(figure, async (signal, progress) => {
     const read = async (/** @type {File} */ each) => ({
       source: `“${each.name}”`,
@@ -151,11 +155,12 @@ export default function overlay(figure) {
     if (!given.length) return "Paste some links, or drop some run files, first.";
     if (given.length > MOST_RUNS) return `That is ${given.length} runs, and the limit is ${MOST_RUNS}.`;
     const showAll = (/** @type {Data[]} */ sofar) => {
-      const problems = sofar.flatMap(({ error }, index) =>
-        error ? [make("li", {}, `${given[index].source}: ${error}`)] : [],
-      );
-      figure.part("problems").replaceChildren(...problems);
-      show({ entries: sofar.flatMap(({ data }) => data ?? []) });
+      const findings = {
+        entries: sofar.flatMap(({ data }) => data ?? []),
+        problems: sofar.flatMap(({ error }, index) => (error ? [`${given[index].source}: ${error}`] : [])),
+      };
+      report(findings);
+      keepReport(findings);
     };
     const tasks = given.map(({ task }) => task);
     const results = await workThrough(figure, tasks, signal, (sofar, share, isWorthDrawing) => {
