@@ -29,6 +29,19 @@ STAND_INS = {
         "class RandomState: ...\n"  # default_rng asks whether its seed is one
     ),
 }
+# Pyodide's own start-up loads an event loop and a package installer, which the panels never use.
+LEAN_START = {
+    "asyncio/__init__.py": "",
+    "pyodide/__init__.py": "from . import _state\n",
+    "pyodide/_package_loader.py": (
+        "from pathlib import Path\n"
+        f"SITE_PACKAGES, DSO_DIR = Path('{PACKAGES}'), Path('/usr/lib')\n"
+        "def init_loaded_packages(): ...\n"
+    ),
+    "sitecustomize.py": "import gc\ngc.disable()\n",  # until boot.js has finished
+}
+# What comes in with those two. Each is shipped only if something else imports it.
+LEFT_BEHIND = {"asyncio", "concurrent", "logging", "selectors", "socket", "ssl", "subprocess", "tempfile"}
 
 
 def bytecode(source: bytes, name: str) -> bytes:
@@ -58,6 +71,8 @@ def pack_libraries(modules: list[str]) -> None:
             for original in PACKAGES.glob(f"{stem}.*"):
                 original.unlink()
             (PACKAGES / f"{stem}.py").write_text(source)
+    for name in [each for each in sys.modules if each.split(".")[0] in LEFT_BEHIND]:
+        del sys.modules[name]
     for name in [*ON_DEMAND, *modules]:
         try:
             importlib.import_module(name)
@@ -69,7 +84,11 @@ def pack_libraries(modules: list[str]) -> None:
     )
     with zipfile.ZipFile(STDLIB) as stdlib:
         used = (name for name in loaded_from(STDLIB) if name in stdlib.namelist())
-        write_archive("/out/stdlib.zip", {name: stdlib.read(name) for name in used})
+        files = {name: stdlib.read(name) for name in used}
+    if "asyncio" not in sys.modules:
+        files |= {name: source.encode() for name, source in LEAN_START.items()}
+        del files["pyodide/webloop.py"]
+    write_archive("/out/stdlib.zip", files)
 
 
 def pack_package() -> None:

@@ -3,11 +3,11 @@
 from contextlib import contextmanager
 from statistics import median
 
-from tests.bench.stage import Figure
+from tests.bench.stage import Figure, median_ratio
 from tests.support.panel import Panel
 from untaught.publish.build import build_site
 
-TURNS, CLASS = 3, 30
+TURNS, CLASS = 5, 30
 READING_MS = 5000  # spent looking at a figure before its button is pressed
 SLOW_LINE = {"offline": False, "latency": 40, "downloadThroughput": 1.5e6 / 8, "uploadThroughput": -1}
 _TIME_UNTIL_DONE = """button => new Promise(resolve => {
@@ -79,26 +79,39 @@ def _slow_start(stage):
         yield Figure("At 1.5 Mbit/s: Python", page.evaluate("performance.now()") / 1000, "s")
 
 
+def _turn(stage):
+    """In an order that keeps the two sides of each ratio close in time."""
+    return {
+        "induction": _run(stage, "induction", "examples"),
+        "grammar": _run(stage, "grammar", "sentence"),
+        "machine": _run(stage, "dice", "machine"),
+        "hunt": _hunt(stage),
+        "dice": _run(stage, "dice", "play"),
+        "seeds": _many_runs(stage, "agreement", "seeds", alone=False),
+        "seeds alone": _many_runs(stage, "agreement", "seeds", alone=True),
+        "overlay": _many_runs(stage, "teach", "overlay", alone=False),
+        "overlay alone": _many_runs(stage, "teach", "overlay", alone=True),
+    }
+
+
 def measure(stage):
     build_site(stage.folder / "site")
-    runs = [("dice", "play"), ("dice", "machine"), ("grammar", "sentence"), ("induction", "examples")]
-    turns = [[_run(stage, *run) for run in runs] for _ in range(TURNS)]
-    dice, machine, grammar, induction = map(median, zip(*turns, strict=True))
+    turns = [_turn(stage) for _ in range(TURNS)]
+
+    def ratio(one, other="dice"):
+        return median_ratio([turn[one] for turn in turns], [turn[other] for turn in turns])
+
+    dice = median(turn["dice"] for turn in turns)
     yield Figure("Live dice run, on the page", 3200 / dice, "rounds/s", "≥ jax-js")
     yield Figure("Live dice run, from Begin to done", dice, "s", "< 10")
-    yield Figure("The same, with the machine in view", machine / dice, "dice runs", "≤ 1.15")
-    yield Figure("Live grammar run", grammar / dice, "dice runs", "≤ 1.5")
-    yield Figure("Live induction run", induction / dice, "dice runs", "≤ 1.5")
-    yield Figure("The hunt", median(_hunt(stage) for _ in range(TURNS)) / dice, "dice runs", "≤ 0.5")
-    seeds, seeds_alone, overlay, overlay_alone = (
-        median(_many_runs(stage, *job, alone) for _ in range(TURNS))
-        for job in (("agreement", "seeds"), ("teach", "overlay"))
-        for alone in (False, True)
-    )
-    yield Figure("Twenty agreement seeds", seeds / dice, "dice runs", "≤ 0.4")
+    yield Figure("The same, with the machine in view", ratio("machine"), "dice runs", "≤ 1.15")
+    yield Figure("Live grammar run", ratio("grammar"), "dice runs", "≤ 1.5")
+    yield Figure("Live induction run", ratio("induction"), "dice runs", "≤ 1.5")
+    yield Figure("The hunt", ratio("hunt"), "dice runs", "≤ 0.5")
+    yield Figure("Twenty agreement seeds", ratio("seeds"), "dice runs", "≤ 0.4")
     at_once = _many_runs(stage, "agreement", "seeds", False, reading_ms=0)
     yield Figure("The same, pressed at first sight", at_once / dice, "dice runs")
-    yield Figure("Twenty seeds: all cores against one", seeds_alone / seeds, "×", "≥ 1.6")
-    yield Figure("Thirty links overlaid, against twenty seeds", overlay / seeds, "×", "≤ 2")
-    yield Figure("Thirty links: all cores against one", overlay_alone / overlay, "×", "≥ 1.6")
+    yield Figure("Twenty seeds: all cores against one", ratio("seeds alone", "seeds"), "×", "≥ 1.6")
+    yield Figure("Thirty links overlaid, against twenty seeds", ratio("overlay", "seeds"), "×", "≤ 2")
+    yield Figure("Thirty links: all cores against one", ratio("overlay alone", "overlay"), "×", "≥ 1.6")
     yield from _slow_start(stage)

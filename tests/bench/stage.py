@@ -4,6 +4,7 @@ import shutil
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from untaught.publish.assets import Assets, bundle
 from untaught.publish.downloads import node_modules, numpy_wheel
 
 HERE = Path(__file__).parent
+AS_MODULE = ("--format=esm", "--external:node:*", "--external:ws")
 STOCK = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 
 
@@ -46,21 +48,26 @@ def call(page, function, argument):
     return page.evaluate(f"argument => bench.{function}(argument)", argument)
 
 
+def median_ratio(times, others):
+    """Turn by turn, so that a slow spell of the machine falls on both sides of each ratio."""
+    return median(time / other for time, other in zip(times, others, strict=True))
+
+
 def _write_files(folder, url):
     assets, rivals = Assets(), node_modules(HERE, "jax-js and TensorFlow.js")
-    runtime, module = assets.runtime(), ("--format=esm", "--external:node:*", "--external:ws")
+    runtime = assets.runtime()
     files = assets.files | {
         "index.html": b'<script type="module" src="page.js"></script>',
-        "page.js": bundle(HERE / "page.js", *module),
-        "untaught.js": bundle(HERE / "engines/untaught.js", *module),
-        "jax.js": bundle(HERE / "engines/jax.js", *module, modules=rivals),
-        "tensorflow.js": bundle(HERE / "engines/tensorflow.js", *module, modules=rivals),
+        "page.js": bundle(HERE / "page.js", *AS_MODULE),
+        "untaught.js": bundle(HERE / "engines/untaught.js", *AS_MODULE),
+        "jax.js": bundle(HERE / "engines/jax.js", *AS_MODULE, modules=rivals),
+        "tensorflow.js": bundle(HERE / "engines/tensorflow.js", *AS_MODULE, modules=rivals),
     }
     for name, content in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
     tensorflow = rivals / "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm"
-    engines = ("engines/worker.js", "engines/untaught_engine.py", "engines/released-kernels.wasm")
+    engines = ("engines/worker.js", "engines/untaught_engine.py")
     for name in ("stock.js", *engines, tensorflow):
         shutil.copy(HERE / name, folder)
     (folder / "stock").mkdir()

@@ -5,16 +5,23 @@ import math
 from dataclasses import asdict
 from statistics import median
 
+from tests.bench import first_release
 from tests.bench.stage import Figure, call
 from untaught import Run
 from untaught.nn.model import to_matrix
 
 OURS, JAX, NUMPY, TENSORFLOW = "Untaught", "jax-js", "NumPy under Pyodide", "TensorFlow.js"
-RELEASED = "the first release’s kernels"
-MODULES = {OURS: "untaught", RELEASED: "untaught", JAX: "jax", TENSORFLOW: "tensorflow", NUMPY: "untaught"}
+RELEASED = "the first release"
+MODULES = {
+    OURS: "untaught",
+    RELEASED: first_release.ENGINE,
+    JAX: "jax",
+    TENSORFLOW: "tensorflow",
+    NUMPY: "untaught",
+}
 TARGETS = {JAX: "≥ 1.6", NUMPY: "≥ 10"}
 SEED, CHECKED_STEPS = 1, 5
-TURNS, TURN_MS, WARM_UP_MS = 12, 250, 1500
+TURNS, TURN_MS, WARM_UP_MS = 30, 100, 1500
 
 
 def _problem():
@@ -61,9 +68,8 @@ def measure(stage):
     problem = _problem()
     with stage.page() as page:
         for name, module in MODULES.items():
-            own = json.dumps(
-                problem | {"kernels": name != NUMPY, "released": name == RELEASED, "runtime": stage.runtime}
-            )
+            runtime = first_release.runtime(stage) if name == RELEASED else stage.runtime
+            own = json.dumps(problem | {"kernels": name != NUMPY, "runtime": runtime})
             call(page, "engine", {"name": name, "module": f"./{module}.js", "problem": own})
         _check_same_losses(page)
         steps, gradients = _median_times(page, "step"), _median_times(page, "gradients")

@@ -1,5 +1,15 @@
 """The cut-down runtime has all that the product needs."""
 
+from untaught import folders
+from untaught.publish.pyodide import run_script
+
+# The usual runtime lacks each of these, or has a stand-in for it.
+IMPORTER = """import asyncio, logging
+import numpy as np
+print(np.fft.fft([1, 2, 3])[0].real, np.linalg.det(np.diag([1.0, 2.0])))
+print(type(asyncio.Lock()).__name__, logging.getLevelName(30))
+"""
+
 
 def test_the_guard_notices_a_missing_module(in_pyodide):
     done = in_pyodide("run_pytest.py", "/tests/wasm/inside", "test_guard.py")
@@ -14,3 +24,14 @@ def test_the_unit_tests_pass(in_pyodide):
 def test_every_command_works_with_nothing_lent(in_pyodide):
     done = in_pyodide("drive_protocol.py")
     assert done.returncode == 0, done.stdout
+
+
+def test_what_an_author_imports_is_shipped_whole(tmp_path):
+    (folder := tmp_path / "importer").mkdir()
+    (folder / "page.md").write_text("+++\n+++\n")
+    (folder / "demo.py").write_text(IMPORTER)
+    (script := tmp_path / "script.py").write_text(
+        "from untaught import folders\nimport untaught.browser.protocol\nfolders.load('importer', 'demo')"
+    )
+    done = run_script(script, [], {}, guests=[folders.add(folder)])
+    assert done.stdout.split() == ["6.0", "2.0", "Lock", "WARNING"]

@@ -3,11 +3,10 @@
 import io
 import json
 import math
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +17,9 @@ from untaught.training.experiment import VERSION
 from untaught.training.settings import Settings
 from untaught.training.timeline import Checkpoint, checkpoint_of
 from untaught.training.trainer import Trainer
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 FORMAT = "untaught-run"
 MOST_BYTES = 100_000_000  # packed or unpacked
@@ -98,6 +100,8 @@ def opened(content: bytes) -> Iterator["RunFile"]:
     check_size(len(content))
     if not content.startswith(b"PK"):
         raise UntaughtError(_FOREIGN)
+    import zipfile  # here, since it brings four decompressors and would slow every panel's start
+
     with _as_damage():
         archive = zipfile.ZipFile(io.BytesIO(content))
         file = RunFile(archive)
@@ -108,7 +112,7 @@ def opened(content: bytes) -> Iterator["RunFile"]:
 class RunFile:
     """No array is read before its declared shape is known to be the one that the run needs."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, archive: "ZipFile") -> None:
         check_size(sum(member.file_size for member in archive.infolist()))
         self.archive, self.names = archive, {name.removesuffix(".npy") for name in archive.namelist()}
         self.fields = fields = self._fields()

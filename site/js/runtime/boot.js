@@ -32,12 +32,13 @@ function unzip(archive, files) {
  */
 export async function boot(loadPyodide, createPyodideModule, parts, where) {
   // Pyodide insists on fetching these two itself, and hangs if a host mislabels them. Answer from memory.
-  const network = globalThis.fetch;
+  const [network, streaming] = [globalThis.fetch, WebAssembly.instantiateStreaming];
   globalThis.fetch = async (url, options) => {
     if (!String(url).startsWith(PLACE)) return network(url, options);
-    const part = String(url).endsWith(".wasm") ? parts.interpreter : parts.stdlib;
-    return new Response(await part, { headers: { "Content-Type": "application/wasm" } });
+    return new Response(String(url).endsWith(".wasm") ? null : await parts.stdlib);
   };
+  WebAssembly.instantiateStreaming = async (_, imports) =>
+    WebAssembly.instantiate(await parts.interpreter, imports);
   const pyodide = await loadPyodide({
     createPyodideModule,
     indexURL: PLACE,
@@ -45,7 +46,8 @@ export async function boot(loadPyodide, createPyodideModule, parts, where) {
     env: { PYTHONHASHSEED: "0" },
     ...where,
   });
-  globalThis.fetch = network;
+  [globalThis.fetch, WebAssembly.instantiateStreaming] = [network, streaming];
+  pyodide.pyimport("gc").enable(); // it was off while Python started
   for (const archive of [parts.numpy, parts.untaught, parts.guest])
     if (archive) unzip(await archive, pyodide.FS);
   return pyodide;

@@ -3,16 +3,11 @@ import { loadPyodide } from "pyodide";
 import { boot } from "../../../site/js/runtime/boot.js";
 import { unpacked } from "../../../site/js/runtime/unpack.js";
 
-export async function start({ seed, kernels, released, runtime }) {
+export async function start({ seed, kernels, runtime }) {
   const { glue, ...archives } = runtime.files;
   const parts = unpacked(archives, async ({ url }) => (await fetch(url)).body);
   const pyodide = await boot(loadPyodide, (await import(glue.url)).default, parts);
   pyodide.runPython(await (await fetch("untaught_engine.py")).text());
-  if (released) {
-    const response = await fetch("released-kernels.wasm");
-    pyodide.FS.writeFile("/released.wasm", new Uint8Array(await response.arrayBuffer()));
-    pyodide.globals.get("use_kernels")("/released.wasm");
-  }
   const engine = pyodide.globals.get("Engine")(seed, kernels);
   return { gradients: () => engine.gradients(), step: () => engine.step() };
 }

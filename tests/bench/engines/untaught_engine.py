@@ -1,16 +1,9 @@
 """Inside Pyodide: the dice step as a run takes it, without the run's measuring."""
 
 from contextlib import nullcontext
-from importlib.machinery import ExtensionFileLoader, ModuleSpec
-from importlib.util import module_from_spec
 
 from untaught import Run
-from untaught.nn import kernels as calls
 from untaught.nn.seam import numpy_only
-
-
-def use_kernels(path):
-    calls._wasm = module_from_spec(ModuleSpec("kernels", ExtensionFileLoader("kernels", path), origin=path))
 
 
 class Engine:

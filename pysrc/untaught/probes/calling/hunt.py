@@ -1,6 +1,7 @@
 """Where is the rule? Search on one set of rounds, then put each finding to rounds the search never saw."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import groupby
 
 from untaught.basics import Array, Json, Work, finish, portion
@@ -61,7 +62,9 @@ class _Hunt:
                 yield len(tried) / len(sets)
         return {removed: tried[removed] for removed in sets}
 
-    def _smallest(self, tried: dict[tuple[Part, ...], Json], goal: str, means: Cache | None) -> list[Json]:
+    def _smallest(
+        self, tried: dict[tuple[Part, ...], Json], goal: str, confirm: Callable[[tuple[Part, ...]], Json]
+    ) -> list[Json]:
         """The best set that meets a goal, if any. To keep the rule with fewest heads is to remove most."""
         sign = -1 if goal == "kept" else 1
         meeting = [removed for removed, result in tried.items() if result[goal]]
@@ -70,9 +73,10 @@ class _Hunt:
         best = min(meeting, key=lambda removed: (sign * len(removed), sign * tried[removed]["rule"]))
         named = [head for head in all_heads(self.model) if head not in best] if goal == "kept" else best
         ties = sum(len(removed) == len(best) for removed in meeting)
-        return [
-            {"heads": list(map(head_name, named)), "ties": ties, **self.confirm(ablate_heads(best, means))}
-        ]
+        return [{"heads": list(map(head_name, named)), "ties": ties, **confirm(best)}]
+
+    def _confirm_without(self, means: Cache | None, heads: tuple[Part, ...]) -> Json:
+        return self.confirm(ablate_heads(heads, means))
 
     def heads(self) -> Iterator[float]:
         self.found["subsets"], self.found["smallest"] = {}, {}
@@ -82,8 +86,9 @@ class _Hunt:
                 {"removed": list(map(head_name, removed)), **result} for removed, result in tried.items()
             ]
             self.found["smallest"][mode] = {}
+            confirm = cache(partial(self._confirm_without, means))  # one set often meets two goals
             for goal in ("broken", "clean", "kept"):
-                self.found["smallest"][mode][goal] = self._smallest(tried, goal, means)
+                self.found["smallest"][mode][goal] = self._smallest(tried, goal, confirm)
                 yield (done + 1) / 2
 
     def neurons(self) -> Iterator[float]:
