@@ -16,6 +16,14 @@ def test_no_shared_file_names_a_demo():
     assert [path.name for path in files if naming.search(path.read_text("utf-8"))] == []
 
 
+def test_no_shared_stylesheet_names_an_articles_figure():
+    own = {path.stem for path in ROOT.glob("pysrc/untaught/articles/*/figures/*.js")}
+    own -= {path.stem for path in ROOT.glob("pysrc/untaught/figures/*.js")}
+    shared = "".join(path.read_text("utf-8") for path in ROOT.glob("site/styles/*.css"))
+    assert own
+    assert own & set(re.findall(r'data-figure="([\w-]+)"', shared)) == set()
+
+
 def test_the_scheduler():
     done = subprocess.run(
         ["node", "--test", ROOT / "tests/js/engine.test.js"], capture_output=True, check=False

@@ -1,6 +1,7 @@
 """Scripts, styles and the runtime, each under a name made from its content."""
 
 import gzip
+import json
 import os
 import re
 import subprocess
@@ -63,8 +64,12 @@ class Assets:
         self.files |= {f"{folder}/{file}": content for file, content in contents.items()}
         return folder
 
-    def styles(self) -> str:
-        """With the site's own typefaces, which never hold the text back."""
+    def styles(self, articles: list[Path]) -> str:
+        """With those in the articles' folders, and the site's typefaces, which never hold the text back."""
+        sheets = [SITE / "styles/site.css"]
+        for folder in articles:
+            sheets += [*folder.glob("page.css"), *sorted(folder.glob("figures/*.css"))]
+        imports = "".join(f"@import {json.dumps(sheet.as_posix(), ensure_ascii=False)};" for sheet in sheets)
         faces = []
         for family, file, descriptors in _FONTS:
             source = node_modules() / file
@@ -73,7 +78,7 @@ class Assets:
             faces.append(
                 f'@font-face{{font-family:"{family}";{descriptors};font-display:swap;src:url({url})}}'
             )
-        return self.add("site.css", "".join(faces).encode() + bundle(SITE / "styles/site.css"))
+        return self.add("site.css", "".join(faces).encode() + bundle(imports, "--loader=css"))
 
     def runtime(self, guests: list[str] | None = None) -> Json:
         # Under a name that no host will unpack or mislabel.

@@ -50,11 +50,12 @@ class _Site:
                     article.picture[theme] = self.assets.add(
                         f"{article.name}-{theme}.png", picture.read_bytes()
                     )
+        homes = sorted({home for article in articles for home in article.homes})
         name, content = wheel()
         shared: Json = {
             "pages": {article.name: article for article in articles},
             "single": is_single,
-            "styles": self.assets.styles(),
+            "styles": self.assets.styles([folders.place(home) for home in homes]),
             "icon": self.assets.add("icon.svg", (SITE / "pictures/icon.svg").read_bytes()),
             # Link previews are the one thing that needs to know the site's own address.
             "address": os.environ.get("UNTAUGHT_SITE_URL", "").rstrip("/"),

@@ -1,5 +1,17 @@
 import { percent } from "../shell/format.js";
 import { canvas, fit, label, mark, textWidth } from "./canvas.js";
+import * as d3 from "./d3.js";
+
+/**
+ * Evenly round the table, except that a long name takes the room that it needs. The first two are at its head.
+ * @param {number[]} widths
+ * @param {number} radius
+ */
+function anglesFor(widths, radius) {
+  const rooms = widths.map((width) => Math.max(width + 6, (2 * Math.PI * radius) / widths.length));
+  const scale = (2 * Math.PI) / d3.sum(rooms);
+  return rooms.map((room, seat) => scale * (d3.sum(rooms.slice(0, seat)) + room / 2 - rooms[0]));
+}
 
 /**
  * Players round a table, with an arrow for each call. One that breaks the rule is dashed, and crossed.
@@ -12,10 +24,13 @@ import { canvas, fit, label, mark, textWidth } from "./canvas.js";
 export function seats(element, players, calls, odds) {
   const size = Math.min(element.clientWidth, 264);
   const [centre, middle, radius] = [element.clientWidth / 2, size / 2, size / 2 - 24];
-  const at = (/** @type {number} */ seat, reach = radius) => {
-    const angle = (2 * Math.PI * (seat - 0.5)) / players.length;
-    return [centre + reach * Math.sin(angle), middle - reach * Math.cos(angle)];
-  };
+  const names = players.map((name) => fit(name, players.length > 10 ? 34 : 44));
+  const widths = names.map((name) => Math.max(textWidth(name) + 12, odds ? 36 : 28));
+  const angles = anglesFor(widths, radius);
+  const at = (/** @type {number} */ seat, reach = radius) => [
+    centre + reach * Math.sin(angles[seat]),
+    middle - reach * Math.cos(angles[seat]),
+  ];
   const svg = canvas(
     element,
     size,
@@ -45,9 +60,9 @@ export function seats(element, players, calls, odds) {
     });
   });
 
-  return players.map((name, seat) => {
-    const [[seatX, y], text] = [at(seat), fit(name, players.length > 10 ? 34 : 44)];
-    const [width, height] = [Math.max(textWidth(text) + 12, odds ? 36 : 28), odds ? 34 : 26];
+  return names.map((text, seat) => {
+    const [seatX, y] = at(seat);
+    const [width, height] = [widths[seat], odds ? 34 : 26];
     // The two at the head of the table make room for each other's names.
     const x = seat > 1 ? seatX : centre + (seat ? 1 : -1) * Math.max(Math.abs(seatX - centre), width / 2 + 1);
     const box = { x: x - width / 2, y: y - height / 2, width, height };

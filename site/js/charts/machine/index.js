@@ -3,7 +3,7 @@ import { percent } from "../../shell/format.js";
 import { canvas, fit, label, mark, textWidth } from "../canvas.js";
 import * as d3 from "../d3.js";
 import { signedCells } from "../signed-cells.js";
-import { layOut, STRIP } from "./layout.js";
+import { LENS_ROOM, layOut, STRIP } from "./layout.js";
 import { ribbons } from "./ribbons.js";
 
 /**
@@ -168,13 +168,14 @@ function guesses(svg, anatomy, layout, options) {
   const middle = (/** @type {number} */ index) => area.x + pitch * (index + 0.5);
   const style = (/** @type {number} */ index) =>
     candidates[index] === answer ? "subject" : reasons[index] ? "rule" : "model";
-  /** @type {(group: Data, values: number[], base: number, tallest: number, most: number) => void} */
-  const columns = (group, values, base, tallest, most) => {
-    mark(group, "path", { d: `M${area.x} ${base}h${area.width}`, class: "gridline" });
+  /** @type {(group: Data, values: number[], span: typeof area, base: number, tallest: number, most: number) => void} */
+  const columns = (group, values, span, base, tallest, most) => {
+    const slot = span.width / values.length;
+    mark(group, "path", { d: `M${span.x} ${base}h${span.width}`, class: "gridline" });
     values.forEach((p, index) => {
-      const [height, width] = [Math.max((tallest * p) / most, 0.5), Math.min(pitch - 12, 30)];
+      const [height, width] = [Math.max((tallest * p) / most, 0.5), Math.min(0.74 * slot, 30)];
       mark(mark(group, "g", { class: style(index) }), "rect", {
-        x: middle(index) - width / 2,
+        x: span.x + slot * (index + 0.5) - width / 2,
         y: base - height,
         width,
         height,
@@ -190,11 +191,21 @@ function guesses(svg, anatomy, layout, options) {
   stages.slice(0, -1).forEach((stage, index) => {
     const y = layout.stages[index] + STRIP;
     if (!stage.probs) return;
-    if (!isNarrow) columns(lens, stage.probs, y, 30, most);
-    const text = `“${fit(stage.top, isNarrow ? 56 : 120)}” ${percent(stage.top_p)}`;
-    const aside = candidates.includes(stage.top) ? "" : ", not drawn";
-    if (!isNarrow) label(lens, `↑ top guess ${text}${aside}`, area.x + area.width / 2, y + 10, "axis middle");
-    else if (index) label(lens, text, band.x + band.width, y + 9, "axis end halo");
+    if (!isNarrow) {
+      const text = `↑ top guess “${fit(stage.top, 120)}” ${percent(stage.top_p)}`;
+      const aside = candidates.includes(stage.top) ? "" : ", not drawn";
+      columns(lens, stage.probs, area, y, 30, most);
+      label(lens, text + aside, area.x + area.width / 2, y + 10, "axis middle");
+    } else if (index) {
+      columns(lens, stage.probs, { x: band.x + 3, width: band.width - 6 }, y + LENS_ROOM - 17, 20, most);
+      label(
+        lens,
+        `“${fit(stage.top, band.width - 12)}”`,
+        band.x + band.width / 2,
+        y + LENS_ROOM - 9,
+        "middle",
+      );
+    }
   });
 
   const group = piece(svg, "read-out");
@@ -204,7 +215,7 @@ function guesses(svg, anatomy, layout, options) {
     ? `M${band.x + band.width / 2} ${readOut + 30}v10m-4 -5l4 5l4 -5`
     : `M${band.x + band.width + 3} ${readOut + 14}h14m-5 -4l5 4l-5 4`;
   mark(group, "path", { d: arrow, class: "baseline" });
-  columns(group, probs, bars, tallest, most);
+  columns(group, probs, area, bars, tallest, most);
   candidates.forEach((word, index) => {
     const own = mark(group, "g", { class: style(index), "data-bar": word, "data-value": probs[index] });
     const emphasis = reasons[index] ? "strong tint" : "";

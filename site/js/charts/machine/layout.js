@@ -3,6 +3,7 @@ import { textWidth } from "../canvas.js";
 import * as d3 from "../d3.js";
 
 export const STRIP = 16;
+export const LENS_ROOM = 40; // in the stream under each stage, where there is no room beside it
 const NARROW = 560;
 const MOST_COLUMNS = 19;
 
@@ -68,11 +69,11 @@ export function layOut(anatomy, width) {
     to: words.length,
   });
 
-  const spare = isNarrow && adds ? 18 : 0; // under a stage, for the guess so far
+  const spare = isNarrow && adds ? LENS_ROOM : 0;
   const [reach, sweep] = layers.length > 1 ? [70, 42] : isNarrow ? [60, 34] : [96, 56];
   const stages = [50];
-  const placed = layers.map(({ heads, block }) => {
-    const top = stages[stages.length - 1] + STRIP;
+  const placed = layers.map(({ heads, block }, layer) => {
+    const top = stages[stages.length - 1] + STRIP + (layer ? spare : 0);
     const pitch = Math.min((right - left) / heads.length, 150);
     const middle =
       heads.length > 1
@@ -88,11 +89,15 @@ export function layOut(anatomy, width) {
     stages.push(joined + 4);
     if (!block) return { top, chips, joined, block: undefined };
     const size = { width: isNarrow ? 136 : 168, height: 40 };
-    const box = { ...size, x: band.x - size.width - (isNarrow ? 34 : 54), y: joined + 4 + STRIP + spare + 2 };
+    const box = {
+      ...size,
+      x: band.x - size.width - (isNarrow ? 34 : 54),
+      y: joined + 4 + STRIP + (spare ? 18 : 2),
+    };
     stages.push(box.y + box.height + 4);
     return { top, chips, joined, block: box };
   });
-  const readOut = stages[stages.length - 1] + STRIP + spare + 22;
+  const readOut = stages[stages.length - 1] + STRIP + (spare ? 18 : 0) + 22;
   const bars = isNarrow ? readOut + 92 : readOut + 28;
   return {
     isNarrow,

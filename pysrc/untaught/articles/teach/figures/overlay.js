@@ -126,11 +126,11 @@ export default function overlay(figure) {
       find(table, "tbody"),
       entries.map((entry) => [
         entry.name,
-        entry.demo,
-        String(entry.settings.seed),
-        setUp(entry),
-        count(entry.metrics.examples),
         score(entry),
+        setUp(entry),
+        String(entry.settings.seed),
+        entry.demo,
+        count(entry.metrics.examples),
       ]),
     );
     table.hidden = figure.part("csv").disabled = !entries.length;
