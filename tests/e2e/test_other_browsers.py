@@ -83,12 +83,20 @@ def posts_from(command, host, home, opening, count=1):
     return found[:count]
 
 
+@pytest.fixture(scope="module")
+def in_chromium():
+    """Runs by link, filled in by the first test that needs them."""
+    return {}
+
+
 @pytest.mark.parametrize("engine", [firefox, webkit])
-def test_it_reaches_the_same_bits_as_chromium(visit, host, site, tmp_path, engine):
+def test_it_reaches_the_same_bits_as_chromium(visit, host, site, tmp_path, in_chromium, engine):
     (site.parent / "relay.html").write_text(RELAY)
     command = engine(host, tmp_path, f"{host.url}blog/relay.html")
     for link, theirs in zip(LINKS, posts_from(command, host, tmp_path, b"PK", len(LINKS)), strict=True):
-        assert same_weights(untaught.Run.from_bytes(theirs), visit(link, "paused").saved_run()), link
+        if link not in in_chromium:
+            in_chromium[link] = visit(link, "paused").saved_run()
+        assert same_weights(untaught.Run.from_bytes(theirs), in_chromium[link]), link
 
 
 def test_a_single_file_trains_from_disk_in_chromium_and_firefox(visit, host, tmp_path):

@@ -25,11 +25,7 @@ def runtime_of(site):
     return sorted(path.name for part in ("numpy", "stdlib") for path in site.glob(f"assets/{part}-*.bin"))
 
 
-def sites_wheel(site, _):
-    return next(site.glob("assets/*/untaught-*.whl"))
-
-
-def git_url(_, folder):
+def git_url(folder):
     project = copy_project(folder)
     call("git", "init", cwd=project)
     call("git", "add", ".", cwd=project)
@@ -39,18 +35,39 @@ def git_url(_, folder):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [sites_wheel, git_url])
-def test_an_installed_copy_builds_trains_and_runs_the_documented_api(site, tmp_path, package):
-    home = tmp_path / "home"
+def install(source, home):
     venv.create(home, symlinks=True)
     packages = next(home.glob("lib/*/site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     (packages / "numpy").symlink_to(numpy.__path__[0])  # beside ours, as after a real install
-    python, untaught = home / "bin/python", home / "bin/untaught"
-    source = package(site, tmp_path / "project")
-    call(python, "-m", "pip", "install", "--ignore-installed", *ALONE, source, cwd=home)
+    python = home / "bin/python"
+    call(python, "-m", "pip", "install", "--ignore-installed", "--no-compile", *ALONE, source, cwd=home)
     assert call(python, "-c", "import untaught; print(untaught.__file__)", cwd=home).startswith(str(home))
+    return home
 
+
+def package_in(home):
+    package = next(home.glob("lib/*/site-packages/untaught"))
+    files = (path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(package): path.read_bytes() for path in files}
+
+
+@pytest.fixture(scope="module")
+def home(site, tmp_path_factory):
+    return install(next(site.glob("assets/*/untaught-*.whl")), tmp_path_factory.mktemp("home"))
+
+
+def test_a_git_address_installs_the_same_files_as_the_sites_wheel(home, tmp_path):
+    other = install(git_url(tmp_path / "project"), tmp_path / "home")
+    assert package_in(other) == package_in(home)
+    assert (
+        json.loads(call(other / "bin/untaught", "train", "agreement", "--json", cwd=other))["trap_accuracy"]
+        == 1
+    )
+
+
+def test_an_installed_copy_builds_trains_and_runs_the_documented_api(site, home):
+    python, untaught = home / "bin/python", home / "bin/untaught"
     call(untaught, "new", "mine", cwd=home)
     call(untaught, "build", "mine", cwd=home)
     call(untaught, "build", "--offline", "--only", "dice", "--out", "ours", cwd=home)

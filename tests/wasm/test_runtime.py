@@ -17,7 +17,8 @@ def test_the_guard_notices_a_missing_module(in_pyodide):
 
 
 def test_the_unit_tests_pass(in_pyodide):
-    done = in_pyodide("run_pytest.py", "/tests/unit", "--ignore-glob=*_native.py")
+    # Rewriting the assertions is slow here, and the native run explains most failures.
+    done = in_pyodide("run_pytest.py", "/tests/unit", "--ignore-glob=*_native.py", "--assert=plain")
     assert done.returncode == 0, done.stdout
 
 
