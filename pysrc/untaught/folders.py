@@ -11,7 +11,6 @@ from types import ModuleType
 from untaught.basics import UntaughtError, quoted
 
 HOME = Path(__file__).parent / "articles"
-_OURS, _GUESTS = "untaught.articles", "untaught.guests"  # apart, since a guest may have one of our names
 _added: dict[str, Path] = {}
 
 
@@ -31,6 +30,12 @@ def is_ours(name: str) -> bool:
     return name not in _added
 
 
+def _package(name: str) -> str:
+    """A guest with the name of one of ours is kept apart, since our articles import one another."""
+    clashes = not is_ours(name) and (HOME / name).is_dir()
+    return f"untaught.articles.{'guest+' if clashes else ''}{name}"
+
+
 def name_of(folder: Path) -> str:
     name = folder.resolve().name
     if not re.fullmatch(r"[A-Za-z0-9][\w-]*", name, re.ASCII):
@@ -48,7 +53,7 @@ def add(folder: Path) -> str:
     name, folder = name_of(folder), folder.resolve()
     if folder.parent != HOME.resolve():
         _added[name] = folder
-        for module in [each for each in sys.modules if f"{each}.".startswith(f"{_GUESTS}.{name}.")]:
+        for module in [each for each in sys.modules if f"{each}.".startswith(f"{_package(name)}.")]:
             del sys.modules[module]
         for listed in [each for each in sys.path_importer_cache if Path(each).is_relative_to(folder)]:
             del sys.path_importer_cache[listed]
@@ -63,7 +68,7 @@ def has(name: str, module: str) -> bool:
 
 def load(name: str, module: str) -> ModuleType:
     """A module of an article. It may import its neighbours as `helpers` or as `.helpers`."""
-    package = f"{_OURS if is_ours(name) else _GUESTS}.{name}"
+    package = _package(name)
     if f"{package}.{module}" in sys.modules:
         return sys.modules[f"{package}.{module}"]
     folder = place(name)

@@ -124,13 +124,14 @@ def test_the_opener_and_the_cards(visit):
     panel.press("Set it up: Untrained").until("ready").shows("examples", 0)
 
 
-def test_many_seeds_leave_the_readers_run_alone(visit):
+def test_many_seeds_leave_the_readers_run_alone(visit, host):
     panel = visit("agreement/#step=20", "paused")
     before = panel.saved_run()
     panel.job("seeds")
     assert panel.verdict("seeds").startswith("20 of 20 seeds clicked")
     expect(panel.figure("seeds").locator('[data-series="trap_accuracy"]')).to_have_count(20)
     expect(panel.figure("seeds").locator('[data-series="click"] circle')).to_have_count(20)
+    expect(panel.figure("seeds").get_by_role("img", name="No seed has clicked")).to_have_count(0)
 
     panel.press("Fill in the map")
     expect(panel.figure("map")).not_to_contain_text("Stored runs")
@@ -142,8 +143,12 @@ def test_many_seeds_leave_the_readers_run_alone(visit):
     expect(panel.figure("seeds")).to_contain_text("These runs used trap 50%.")
     expect(panel.figure("map")).not_to_contain_text("These runs used")
 
-    panel.until("paused").page.reload()
-    expect(panel.figure("seeds")).to_contain_text("These runs used trap 50%.")
+    panel.page.goto("about:blank")
+    panel.page.goto(f"{host.site}agreement/#heads=2")
+    expect(panel.until("ready").figure("seeds")).to_contain_text("Stored runs")
+    panel.set("Heads", 1)
+    expect(panel.figure("seeds")).not_to_contain_text("Stored runs")
+    expect(panel.figure("map")).to_contain_text("Stored runs")  # its sweep was never finished
 
 
 def test_the_seams(visit):

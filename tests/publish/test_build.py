@@ -130,10 +130,10 @@ def test_a_picture_may_have_any_name_and_a_single_file_names_what_it_cannot_carr
     (folder := tmp_path / "pictured").mkdir()
     (folder / "café au lait.png").write_bytes(b"picture")
     (folder / "page.md").write_text("+++\n+++\n![A cup](<café au lait.png>)\n", "utf-8")
-    (folder / "page.css").write_text(".cup { color: teal }")
+    (folder / "page.css").write_text(".cup { background: url('café au lait.png') }", "utf-8")
     command = [*COMMAND, "build", "pictured", "--out"]
     subprocess.run([*command, "many"], cwd=tmp_path, check=True)
-    assert b".cup{color:teal}" in next(tmp_path.glob("many/assets/site-*.css")).read_bytes()
+    assert b".cup{background:url(data:image/png" in next(tmp_path.glob("many/assets/site-*.css")).read_bytes()
     page = tmp_path / "many/pictured/index.html"
     (source,) = re.findall(r'<img src="([^"]+)" alt="A cup"', page.read_text("utf-8"))
     assert (page.parent / unquote(source)).read_bytes() == b"picture"

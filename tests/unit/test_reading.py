@@ -58,7 +58,7 @@ PAIR_FILES = {
     "quoted cells": ("a.csv", table(", ", cell='"{}"'.format)),
     "empty cells": ("a.csv", table().replace("\n", ",,\n,,,,\n")),
     "title row": ("a.csv", "My pairs, good and bad,\n,,\n" + table()),
-    "a Markdown fence": ("", f"```csv\n{table()}```\n"),
+    "a Markdown fence": ("", f"```csv\n{table()}```\nAsk if you need more\n"),
     "a Markdown table": ("", markdown("|---|---|---|")),
     "fenced JSON Lines": ("", f"Here they are:\n~~~json\n{json_lines()}~~~\n"),
     "repeated header": ("a.csv", table() + "good,bad,group\n"),
@@ -333,4 +333,16 @@ def test_a_markdown_rule_that_counts_as_a_pair_is_named():
 @however_saved
 def test_a_fenced_grammar_or_game_reads_as_it_does_bare(save):
     for text in (SUMS, GAME):
-        assert reading.read(save(f"```text\n{text}\n```\n"))[1] == reading.read(text)[1]
+        fenced, bare = reading.read(save(f"```text\n{text}\n```\n"))[1], reading.read(text)[1]
+        assert (fenced.summary, fenced.examples) == (bare.summary, bare.examples)
+        assert "Markdown fence" in fenced.notes[0]
+
+
+def test_a_fence_stays_in_text_that_released_links_could_read():
+    lines = "".join(f"{good}\n{bad}\n" for good, bad, _ in PAIRS)
+    assert len(read(f"```\n{lines}```\n", columns="good-first").pairs) == len(PAIRS) + 1
+
+
+def test_a_fault_inside_a_fence_keeps_its_line():
+    with pytest.raises(UntaughtError, match="Line 10 has no “bad”"):
+        read(f"Here:\n```\n{table()}alone\n```\n")

@@ -6,6 +6,7 @@ from untaught.publish.pyodide import run_script
 # The usual runtime lacks each of these, or has a stand-in for it.
 IMPORTER = """import asyncio, logging
 import numpy as np
+from xml import dom
 print(np.fft.fft([1, 2, 3])[0].real, np.linalg.det(np.diag([1.0, 2.0])))
 print(type(asyncio.Lock()).__name__, logging.getLevelName(30))
 """

@@ -14,6 +14,7 @@ from untaught.publish.runtime import package_zip, packed_guests, packed_runtime
 from untaught.publish.tools import cached, digest
 
 _SITE_PACKAGES = "/lib/python3.14/site-packages/*"
+_INLINED = [f"--loader:.{ending}=dataurl" for ending in ("png", "jpg", "jpeg", "gif", "webp", "svg", "woff2")]
 _SERIF = "@fontsource/source-serif-4/files/source-serif-4-latin"
 _FONTS = (
     ("Source Serif 4", f"{_SERIF}-400-normal.woff2", "font-weight:400"),
@@ -78,7 +79,7 @@ class Assets:
             faces.append(
                 f'@font-face{{font-family:"{family}";{descriptors};font-display:swap;src:url({url})}}'
             )
-        return self.add("site.css", "".join(faces).encode() + bundle(imports, "--loader=css"))
+        return self.add("site.css", "".join(faces).encode() + bundle(imports, "--loader=css", *_INLINED))
 
     def runtime(self, guests: list[str] | None = None) -> Json:
         # Under a name that no host will unpack or mislabel.

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,12 +25,20 @@ def for_the_browser(folder: Path) -> list[Path]:
     return sorted(filter(is_wanted, folder.rglob("*.py")))
 
 
+def _is_standard_module(name: str) -> bool:
+    place = Path(sysconfig.get_path("stdlib"), *name.split("."))
+    # By listing, since some disks would find decoder.py when asked for Decoder.py.
+    return any(path.stem == place.name for path in place.parent.glob("*"))
+
+
 def _asked_for(tree: ast.AST) -> Iterator[tuple[str, int]]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((alias.name, node.lineno) for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module, node.lineno
+            members = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from ((member, node.lineno) for member in members if _is_standard_module(member))
             if node.module in ("numpy", "numpy.random"):
                 yield from _of_numpy(
                     [*node.module.split(".")[1:]], [alias.name for alias in node.names], node.lineno

@@ -29,6 +29,22 @@ function pool(words, lanes, room) {
 }
 
 /**
+ * Even slots if the words fit them; or else each as wide as it needs; or else even ones, on two lines.
+ * @param {string[]} words
+ * @param {number} width
+ */
+function spacing(words, width) {
+  const even = Math.min(width / words.length, 130);
+  const touches = (/** @type {number} */ size) =>
+    d3.pairs(words).some(([a, b]) => (textWidth(a, size) + textWidth(b, size)) / 2 + 5 > even);
+  const needs = words.map((word) => Math.max(textWidth(word, 12) + 5, NARROWEST_SLOT));
+  const spare = (width - d3.sum(needs)) / words.length;
+  if (touches(12) && spare >= 0)
+    return { slots: needs.map((need) => need + spare), large: false, staggered: false };
+  return { slots: words.map(() => even), large: !touches(WORD_SIZE), staggered: touches(12) };
+}
+
+/**
  * Attention from the last word to every word, one lane a head. An arc is as thick as its share.
  * @param {HTMLElement} element
  * @param {{words: string[], lanes: Lane[]}} data
@@ -44,11 +60,9 @@ export function arcs(element, data, { height, shares, roles = [] }) {
   const left = data.lanes.length > 1 && !isTight ? widest(data.lanes.map(({ name }) => name)) + 4 : 0;
   const room = Math.floor((width - left) / (shares ? NARROWEST_SLOT - 5 : NARROWEST_SLOT + 2));
   const { words, lanes, shift } = pool(data.words, data.lanes, room);
-  const slot = Math.min((width - left - 8) / words.length, 130);
-  const x = (/** @type {number} */ index) => (width + left) / 2 + slot * (index - (words.length - 1) / 2);
-  const touches = (/** @type {number} */ size) =>
-    d3.pairs(words).some(([a, b]) => (textWidth(a, size) + textWidth(b, size)) / 2 + 5 > slot);
-  const [large, staggered] = [!touches(WORD_SIZE), touches(12)];
+  const { slots, large, staggered } = spacing(words, width - left - 8);
+  const [slot, start] = [Math.min(...slots), (width + left - d3.sum(slots)) / 2];
+  const x = (/** @type {number} */ index) => start + d3.sum(slots.slice(0, index)) + slots[index] / 2;
   const description = lanes.map(({ name, weights }) => {
     const heaviest = d3.maxIndex(weights);
     return `${name} gives most attention to “${words[heaviest]}”: ${percent(weights[heaviest])}`;

@@ -72,6 +72,12 @@ function describe(series, { x, y, levels = [], events = [], empty }) {
     if (as === "dots") return `${name}: ${points.length} points, from ${low} to ${high}`;
     return `${name} starts at ${y.format(points[0][1])} and ends at ${y.format(points[points.length - 1][1])}`;
   });
+  // Series with no names are told together.
+  const values = series.flatMap(({ points }) => points.map((point) => point[1]));
+  if (!ends.length && values.length)
+    ends.push(
+      `${values.length} points, from ${y.format(Math.min(...values))} to ${y.format(Math.max(...values))}`,
+    );
   const references = [
     ...levels.map(({ name, value }) => `${name} is ${y.format(value)}`),
     ...events.map(({ name, value }) => `${name} at ${x.format(value)}`),

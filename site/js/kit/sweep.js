@@ -82,19 +82,20 @@ export function sweepFigure(figure, draw, uses) {
   let used;
   /** @type {(name: string, args: object) => Promise<Data>} */
   const call = (name, args) => resultOf(engine, "call", { figure: placing.figure, function: name, args });
-  const adopt = (/** @type {Data} */ { settings, payload }) => {
-    used = settings;
-    show(payload);
-  };
-  const keep = keepsFindings(figure, adopt);
+  /** @type {{settings: Frame["settings"], payload: P} | undefined} a whole sweep from an earlier visit */
+  let earlier;
+  const keep = keepsFindings(figure, (kept) => {
+    earlier = kept;
+  });
 
   const job = wireJob(figure, async (signal, progress) => {
     const [{ settings }, started] = [engine.frame, performance.now()];
     let showing = Promise.resolve();
     const showAll = async (/** @type {Data[]} */ results) => {
       const payload = await call("gather", { results: results.filter(Boolean).map(({ data }) => data) });
-      adopt({ settings, payload });
-      keep({ settings, payload });
+      used = settings;
+      show(payload);
+      if (results.filter(Boolean).length === tasks.length) keep({ settings, payload });
     };
     const tasks = await call("tasks", { settings });
     const results = await workThrough(figure, tasks, signal, (sofar, share, isWorthDrawing) => {
@@ -110,8 +111,14 @@ export function sweepFigure(figure, draw, uses) {
 
   show(placing.stored ?? placing.first);
   figure.onChange(() => {
+    const differing = (/** @type {Frame["settings"]} */ other) =>
+      uses.filter((name) => other[name] !== engine.frame.settings[name]);
+    if (!used && earlier && engine.isLive && !figure.runs.isOpening && !differing(earlier.settings).length) {
+      used = earlier.settings;
+      show(earlier.payload);
+    }
     const then = used ?? engine.page.frame.settings;
-    const changed = uses.filter((name) => then[name] !== engine.frame.settings[name]);
+    const changed = differing(then);
     const settings = changed.map((name) => settingText(engine.page, name, then[name])).join(", ");
     const stored = !used && placing.stored ? "Stored runs, with the default settings. " : "";
     figure.label(

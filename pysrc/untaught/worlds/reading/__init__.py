@@ -12,7 +12,7 @@ from untaught.worlds.grammar import Grammar
 from untaught.worlds.language import MARKERS
 from untaught.worlds.reading import prose, tables
 from untaught.worlds.reading.encoding import MOST_WORDS, Encoder
-from untaught.worlds.reading.layout import FENCE, Layout, layout_of, lines_of
+from untaught.worlds.reading.layout import Layout, fenced_part, layout_of, lines_of
 from untaught.worlds.reading.prose import Line
 from untaught.worlds.reading.tokens import Cutter
 from untaught.worlds.text import TextWorld
@@ -150,12 +150,22 @@ def account(world: CallingGame | TextWorld | Grammar, notes: list[str] | None = 
 def read(
     text: str, kind: str = AUTO, tokens: str = AUTO, columns: str = ""
 ) -> tuple[CallingGame | TextWorld | Grammar, Reading]:
+    try:
+        return _read(text, kind, tokens, columns, [])
+    except UntaughtError:
+        # Only now, since text that can be read with its fence must go on giving what it gave.
+        if not (inside := fenced_part(text)):
+            raise
+    return _read(inside, kind, tokens, columns, ["Only what stands inside the Markdown fence was read."])
+
+
+def _read(
+    text: str, kind: str, tokens: str, columns: str, notes: list[str]
+) -> tuple[CallingGame | TextWorld | Grammar, Reading]:
     lines = lines_of(text)
-    filled, notes = [line for line in lines if line.text], list[str]()
+    filled = [line for line in lines if line.text]
     layout = layout_of(filled, columns)
     kind = _settled_kind(layout, kind, columns)
-    if kind != "sentences" and FENCE.search(text):
-        return read(FENCE.sub("", text), kind, tokens, columns)
     if layout.start and layout.name != "grid":
         notes.append(
             f"What stands above line {filled[layout.start].number} was taken for a title, and left out."

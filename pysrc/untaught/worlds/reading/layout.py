@@ -15,8 +15,7 @@ from untaught.worlds.rules import RULE_START
 
 MOST_LINES = 200_000
 MOST_MARKS = 30  # on one letter; normalising a pile of them takes quadratic time
-# Markdown's, which comes along when a table or a grammar is copied from a chat or a README.
-FENCE = re.compile(r"(?<![^\r\n\ufeff])[ \t]*(```|~~~)[\w`~]*[ \t]*(?![^\r\n])")
+_FENCE = re.compile(r"(?<![^\r\n\ufeff])[ \t]*(?:```|~~~)[\w`~]*[ \t]*(?![^\r\n])")
 _JSON_OPENING = re.compile(r'\[\s*$|(\[\s*)?\{\s*("|$)')
 _GAME_KEY = re.compile(r'"(players|calls)"\s*:', re.IGNORECASE)
 _PAIR_KEY = re.compile(r'"\w*good\w*"\s*:', re.IGNORECASE)
@@ -46,6 +45,13 @@ def lines_of(text: str) -> list[Line]:
         Line(number, line.strip(" \n") if line.strip(blank).strip() else "")
         for number, line in enumerate(given, 1)
     ]
+
+
+def fenced_part(text: str) -> str:
+    """What a lone Markdown fence holds, as when it is copied from a chat, with its lines where they were."""
+    check_size(len(text))
+    before, *rest = _FENCE.split(text, maxsplit=3)
+    return re.sub(r"[^\r\n]+", "", before) + rest[0] if len(rest) == 2 else ""
 
 
 def _difference(one: Sequence[str], other: Sequence[str]) -> int:

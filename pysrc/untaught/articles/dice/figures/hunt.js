@@ -48,8 +48,10 @@ export default function hunt(figure) {
     const args = { results: outcomes.map(({ data }) => data), about };
     const payload = await resultOf(engine, "call", { figure: placing.figure, function: "merge", args });
     show(payload);
-    last = { weights, payload };
-    if (weights) keep(last);
+    if (weights && payload.found.smallest) {
+      last = { weights, payload };
+      keep(last);
+    }
     hunted = { weights, token };
     return `Done in ${Math.round((performance.now() - started) / 1000)} s.`;
   });

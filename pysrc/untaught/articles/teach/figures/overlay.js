@@ -141,7 +141,15 @@ export default function overlay(figure) {
     figure.part("problems").replaceChildren(...problems.map((problem) => make("li", {}, problem)));
     show({ entries });
   };
-  const keepReport = keepsFindings(figure, report);
+  const lastPasted = recall(KEPT).then((text) => {
+    pasted.value ||= text ?? "";
+  });
+  const keepReport = keepsFindings(figure, async (kept) => {
+    await lastPasted;
+    if (kept.links !== pasted.value) return;
+    report(kept);
+    figure.label("As you last drew it");
+  });
 
   wireJob(figure, async (signal, progress) => {
     const read = async (/** @type {File} */ each) => ({
@@ -151,16 +159,19 @@ export default function overlay(figure) {
         content: each.size > MOST_FILE_BYTES ? "" : await toBase64(each).catch(() => ""),
       },
     });
-    const given = [...linksIn(pasted.value), ...(await Promise.all([...files.values()].map(read)))];
+    const links = pasted.value;
+    const given = [...linksIn(links), ...(await Promise.all([...files.values()].map(read)))];
     if (!given.length) return "Paste some links, or drop some run files, first.";
     if (given.length > MOST_RUNS) return `That is ${given.length} runs, and the limit is ${MOST_RUNS}.`;
     const showAll = (/** @type {Data[]} */ sofar) => {
       const findings = {
+        links,
         entries: sofar.flatMap(({ data }) => data ?? []),
         problems: sofar.flatMap(({ error }, index) => (error ? [`${given[index].source}: ${error}`] : [])),
       };
       report(findings);
-      keepReport(findings);
+      figure.label("");
+      if (sofar.filter(Boolean).length === given.length) keepReport(findings);
     };
     const tasks = given.map(({ task }) => task);
     const results = await workThrough(figure, tasks, signal, (sofar, share, isWorthDrawing) => {
@@ -200,8 +211,5 @@ export default function overlay(figure) {
     keep(KEPT, pasted.value);
     add([]);
   };
-  recall(KEPT).then((text) => {
-    pasted.value ||= text ?? "";
-  });
   show({ entries: [] });
 }
