@@ -125,3 +125,14 @@ def test_a_pin_of_now_keeps_what_an_edit_changes(visit):
     panel.press("Undo")
     expect(panel.part("status")).not_to_contain_text("edited")
     assert guesses(now) == pinned == guesses(then)
+
+
+def test_a_chart_that_had_no_room_is_drawn_when_its_fold_opens(visit):
+    panel = visit("clockwork/")
+    chart = panel.figure("stream").locator("[data-part=guess]")
+    chart.evaluate("chart => chart.style.display = 'none'")
+    panel.press("Step").until("paused").figure("stream")
+    expect(chart.locator("svg")).to_have_attribute("width", "0")
+    chart.evaluate("chart => chart.style.display = ''")
+    panel.figure("stream").get_by_text("The same, as probabilities").click()
+    expect(chart.locator("svg")).not_to_have_attribute("width", "0")

@@ -59,7 +59,10 @@ export function fit(text, width) {
  */
 export function mark(parent, tag, attributes) {
   const added = parent.append(tag);
-  for (const [name, value] of Object.entries(attributes)) added.attr(name, value ?? null);
+  for (const [name, value] of Object.entries(attributes)) {
+    // A chart in a closed fold may have no room at all. Its figure draws it again when the fold opens.
+    added.attr(name, name === "width" && Number(value) < 0 ? 0 : (value ?? null));
+  }
   return added;
 }
 

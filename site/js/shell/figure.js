@@ -32,6 +32,7 @@ export class Figure {
     );
     resizing.observe(element);
     this.#undo.push(() => resizing.disconnect());
+    element.addEventListener("toggle", () => this.redraw(), { capture: true });
     document.fonts.addEventListener("loadingdone", () => this.redraw());
   }
 

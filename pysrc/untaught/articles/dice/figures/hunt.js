@@ -25,8 +25,6 @@ export default function hunt(figure) {
     drawEvidence(figure, payload);
   });
 
-  figure.part("evidence").ontoggle = () => figure.redraw();
-
   const job = wireJob(figure, async (signal, progress) => {
     engine.play(false);
     const [asker, started, { token }] = ["hunt", performance.now(), figure.runs];
