@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from statistics import median
 
+from tests.bench import cores
 from tests.bench.stage import Figure, median_ratio
 from tests.support.panel import Panel
 from untaught.publish.build import build_site
@@ -89,6 +90,7 @@ def _turn(stage):
         "dice": _run(stage, "dice", "play"),
         "seeds": _many_runs(stage, "agreement", "seeds", alone=False),
         "seeds alone": _many_runs(stage, "agreement", "seeds", alone=True),
+        "bare": cores.two_against_one(stage),
         "overlay": _many_runs(stage, "teach", "overlay", alone=False),
         "overlay alone": _many_runs(stage, "teach", "overlay", alone=True),
     }
@@ -114,4 +116,5 @@ def measure(stage):
     yield Figure("Twenty seeds: all cores against one", ratio("seeds alone", "seeds"), "×", "≥ 1.6")
     yield Figure("Thirty links overlaid, against twenty seeds", ratio("overlay", "seeds"), "×", "≤ 2")
     yield Figure("Thirty links: all cores against one", ratio("overlay alone", "overlay"), "×", "≥ 1.6")
+    yield Figure("Two bare workers against one", median(turn["bare"] for turn in turns), "×")
     yield from _slow_start(stage)

@@ -2,7 +2,7 @@
 import { Python } from "../../site/js/runtime/client.js";
 
 const engines = {};
-let python;
+let python, pair;
 
 function call(worker, message) {
   return new Promise((resolve, reject) => {
@@ -18,6 +18,13 @@ async function timed(work) {
   return { result, ms: performance.now() - start };
 }
 
+async function workToTheEnd(worker, request) {
+  let reply = await worker.ask(request);
+  while (reply.result?.progress !== undefined)
+    reply = await worker.ask({ ...request, command: "go_on", args: { asker: request.args.asker } });
+  if (!reply.result?.data) throw new Error(JSON.stringify(reply));
+}
+
 globalThis.bench = {
   engine({ name, ...message }) {
     engines[name] ??= new Worker("worker.js", { type: "module" });
@@ -29,6 +36,12 @@ globalThis.bench = {
       python = new Python(runtime, {});
       return python.ready;
     }),
+  async startPair(runtime) {
+    pair = [new Python(runtime, {}), new Python(runtime, {})];
+    await Promise.all(pair.map((worker) => worker.ready));
+  },
+  workInEach: ({ workers, request }) =>
+    timed(() => Promise.all(pair.slice(0, workers).map((worker) => workToTheEnd(worker, request)))),
   async ask(request) {
     return { ...(await timed(() => python.ask(request))), memory: python.memory };
   },

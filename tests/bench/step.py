@@ -6,7 +6,7 @@ from dataclasses import asdict
 from statistics import median
 
 from tests.bench import first_release
-from tests.bench.stage import Figure, call
+from tests.bench.stage import Figure, call, median_ratio
 from untaught import Run
 from untaught.nn.model import to_matrix
 
@@ -19,7 +19,6 @@ MODULES = {
     TENSORFLOW: "tensorflow",
     NUMPY: "untaught",
 }
-TARGETS = {JAX: "≥ 1.6", NUMPY: "≥ 10"}
 SEED, CHECKED_STEPS = 1, 5
 TURNS, TURN_MS, WARM_UP_MS = 30, 100, 1500
 
@@ -53,15 +52,15 @@ def _check_same_losses(page):
             raise SystemExit(f"{name} does not take the same steps as NumPy: {losses}")
 
 
-def _median_times(page, task):
+def _times_by_turn(page, task):
     """The engines take short turns, so that a change in the machine's load falls on all of them."""
     times = {name: [] for name in MODULES}
     for name in MODULES:
         _run(page, name, task, WARM_UP_MS)
     for _ in range(TURNS):
         for name in MODULES:
-            times[name] += _run(page, name, task, TURN_MS)["times"]
-    return {name: median(each) for name, each in times.items()}
+            times[name].append(median(_run(page, name, task, TURN_MS)["times"]))
+    return times
 
 
 def measure(stage):
@@ -72,16 +71,16 @@ def measure(stage):
             own = json.dumps(problem | {"kernels": name != NUMPY, "runtime": runtime})
             call(page, "engine", {"name": name, "module": f"./{module}.js", "problem": own})
         _check_same_losses(page)
-        steps, gradients = _median_times(page, "step"), _median_times(page, "gradients")
-    for label, times, targets in (("Training step", steps, TARGETS), ("Gradients alone", gradients, {})):
+        steps, gradients = _times_by_turn(page, "step"), _times_by_turn(page, "gradients")
+    for label, times, targets in (
+        ("Training step", steps, {JAX: "≥ 1.6", NUMPY: "≥ 10"}),
+        ("Gradients alone", gradients, {JAX: "", NUMPY: "", RELEASED: "1.2"}),
+    ):
         for name, ms in times.items():
-            yield Figure(f"{label}: {name}", ms, "ms")
-        for name in TARGETS:
+            yield Figure(f"{label}: {name}", median(ms), "ms")
+        for name, target in targets.items():
             yield Figure(
-                f"{label}: speed against {name}", times[name] / times[OURS], "×", targets.get(name, "")
+                f"{label}: speed against {name}", median_ratio(times[name], times[OURS]), "×", target
             )
-    yield Figure(
-        f"Gradients alone: speed against {RELEASED}", gradients[RELEASED] / gradients[OURS], "×", "1.2"
-    )
     rounds = len(problem["batches"][0][0])
-    yield Figure(f"Training steps alone: {JAX}", 1000 * rounds / steps[JAX], "rounds/s")
+    yield Figure(f"Training steps alone: {JAX}", 1000 * rounds / median(steps[JAX]), "rounds/s")
