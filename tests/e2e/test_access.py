@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,12 +14,21 @@ AXE = """async (options) => (await axe.run({ resultTypes: ["violations"], ...opt
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120)).slice(0, 3)}`)"""
 CLASHING_LABELS = """() => [...document.querySelectorAll(".chart svg")].flatMap((chart) => {
-  const labels = [...chart.querySelectorAll("text")]
-    .map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const labels = [...chart.querySelectorAll("text")].filter((text) => text.getBoundingClientRect().width);
+  const turn = (text) => text.parentNode.getAttribute("transform")?.match(/^rotate\\((\\S+)/)?.[1];
   const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
-  return labels.flatMap(([text, a], index) => labels.slice(0, index)
-    .filter(([, b]) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > 5)
-    .map(([other]) => `${text} | ${other}`));
+  const meet = (a, b) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > 5;
+  // The upright boxes of two words at one slant overlap though the words do not, so look along the slant.
+  const along = (text, other) => {
+    const { x, y, width, height } = text.getBBox();
+    const corner = other.getCTM().inverse().multiply(text.getCTM());
+    const { x: left, y: top } = new DOMPoint(x, y).matrixTransform(corner);
+    return new DOMRect(left, top, width, height);
+  };
+  const clash = (a, b) => turn(a) && turn(a) === turn(b)
+    ? meet(along(a, b), along(b, b)) : meet(a.getBoundingClientRect(), b.getBoundingClientRect());
+  return labels.flatMap((a, index) => labels.slice(0, index)
+    .filter((b) => clash(a, b)).map((b) => `${a.textContent} | ${b.textContent}`));
 })"""
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main :not(sup, script, title)")]
   .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
@@ -37,6 +48,14 @@ def test_every_page_passes_axe_and_fits_a_phone(new_page, host, path):
     assert page.evaluate(AXE) == []
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(AXE, {"runOnly": COLOUR_RULES}) == []
+
+
+def test_a_long_sentence_reads_along_one_line_on_a_phone(visit):
+    words = visit("grammar/", viewport=PHONE).figure("sentence").locator("text.word")
+    boxes = words.evaluate_all("all => all.map(word => word.getBoundingClientRect().toJSON())")
+    assert len(boxes) > 10
+    assert max(box["top"] for box in boxes) - min(box["top"] for box in boxes) < 2
+    assert all(one["left"] >= 0 and one["right"] < other["right"] <= 360 for one, other in pairwise(boxes))
 
 
 def test_by_keyboard_alone_with_announcements(visit):

@@ -7,6 +7,8 @@ import * as d3 from "./d3.js";
 const WORD_SIZE = 14;
 const SHARE_ROOM = 14; // under a lane, for its largest share
 const NARROWEST_SLOT = 32;
+const [SLANT_DEGREES, LONGEST_SLANTED] = [50, 80];
+const [ACROSS, DOWN] = [Math.cos, Math.sin].map((side) => side((SLANT_DEGREES * Math.PI) / 180));
 
 /**
  * Where there is no room for every word, pool the earliest into one.
@@ -29,19 +31,20 @@ function pool(words, lanes, room) {
 }
 
 /**
- * Even slots if the words fit them; or else each as wide as it needs; or else even ones, on two lines.
+ * Even slots if the words fit them; or else each as wide as it needs; or else even ones, with the words slanted.
  * @param {string[]} words
  * @param {number} width
+ * @returns {{slots: number[], large?: boolean, slanted?: boolean}}
  */
 function spacing(words, width) {
   const even = Math.min(width / words.length, 130);
   const touches = (/** @type {number} */ size) =>
     d3.pairs(words).some(([a, b]) => (textWidth(a, size) + textWidth(b, size)) / 2 + 5 > even);
+  if (!touches(12)) return { slots: words.map(() => even), large: !touches(WORD_SIZE) };
   const needs = words.map((word) => Math.max(textWidth(word, 12) + 5, NARROWEST_SLOT));
   const spare = (width - d3.sum(needs)) / words.length;
-  if (touches(12) && spare >= 0)
-    return { slots: needs.map((need) => need + spare), large: false, staggered: false };
-  return { slots: words.map(() => even), large: !touches(WORD_SIZE), staggered: touches(12) };
+  if (spare >= 0) return { slots: needs.map((need) => need + spare) };
+  return { slots: words.map(() => even), slanted: true };
 }
 
 /**
@@ -60,14 +63,16 @@ export function arcs(element, data, { height, shares, roles = [] }) {
   const left = data.lanes.length > 1 && !isTight ? widest(data.lanes.map(({ name }) => name)) + 4 : 0;
   const room = Math.floor((width - left) / (shares ? NARROWEST_SLOT - 5 : NARROWEST_SLOT + 2));
   const { words, lanes, shift } = pool(data.words, data.lanes, room);
-  const { slots, large, staggered } = spacing(words, width - left - 8);
+  const texts = words.map((word, index) => (shift && !index ? "…" : word));
+  const { slots, large, slanted } = spacing(texts, width - left - 8);
+  const drop = slanted ? Math.ceil(Math.min(widest(texts), LONGEST_SLANTED) * DOWN) - 8 : 0;
   const [slot, start] = [Math.min(...slots), (width + left - d3.sum(slots)) / 2];
   const x = (/** @type {number} */ index) => start + d3.sum(slots.slice(0, index)) + slots[index] / 2;
   const description = lanes.map(({ name, weights }) => {
     const heaviest = d3.maxIndex(weights);
     return `${name} gives most attention to “${words[heaviest]}”: ${percent(weights[heaviest])}`;
   });
-  const svg = canvas(element, height + (shares ? (staggered ? 74 : 58) : 40), description.join(". "));
+  const svg = canvas(element, height + (shares ? 58 : slanted ? 30 : 40) + drop, description.join(". "));
 
   const parts = lanes.length + (shares ? 0.6 : 0);
   const source = x(words.length - 1);
@@ -109,22 +114,21 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     }
   });
 
-  words.forEach((word, index) => {
-    const y = height + (shares ? 29 : 13) + (staggered && index % 2 ? 17 : 0);
-    const text = shift && !index ? "…" : staggered && !shares ? fit(word, 2 * slot - 4) : word;
-    const half = textWidth(text, large ? WORD_SIZE : 12) / 2;
-    const middle = Math.min(Math.max(x(index), half), width - half);
+  texts.forEach((word, index) => {
+    const y = height + (shares ? 29 : 13);
     const role = roles.find(({ at }) => at !== null && at - shift === index);
     const group = mark(svg, "g", { class: role?.style, "data-role": role?.name });
-    label(group, text, middle, y, `middle word ${large ? "large" : ""}`);
+    // A slanted word hangs down and to the left from its arc's foot.
+    const text = slanted ? fit(word, Math.min(LONGEST_SLANTED, (x(index) - 2) / ACROSS)) : word;
+    const half = textWidth(text, large ? WORD_SIZE : 12) / 2;
+    const middle = slanted ? x(index) + 6 - half : Math.min(Math.max(x(index), half), width - half);
+    const turned = mark(group, "g", {
+      transform: slanted ? `rotate(${-SLANT_DEGREES} ${x(index)} ${y})` : null,
+    });
+    label(turned, text, middle, y, `middle word ${large ? "large" : ""}`);
     if (!role) return;
-    mark(group, "path", { d: `M${middle - half} ${y + 9}h${2 * half}`, class: "line" });
-    label(
-      group,
-      role.name,
-      Math.max(middle, textWidth(role.name) / 2),
-      height + (staggered ? 66 : 49),
-      "tint middle",
-    );
+    mark(turned, "path", { d: `M${middle - half} ${y + (slanted ? 7 : 9)}h${2 * half}`, class: "line" });
+    const under = slanted ? x(index) - half * ACROSS : middle;
+    label(group, role.name, Math.max(under, textWidth(role.name) / 2), height + 49 + drop, "tint middle");
   });
 }
