@@ -22,17 +22,19 @@ class Named:
     _PARTS = ("ln1", "attn", "ln2", "mlp")
 
     def __init__(self, arrays: dict[str, Array], prefix: str) -> None:
-        vars(self).update(_arrays=arrays, _prefix=prefix)
+        own = self.__dict__
+        own["_arrays"], own["_prefix"] = arrays, prefix
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name[:1] == "_":
             raise AttributeError(name)
         key = f"{self._prefix}.{name}"
-        if name in self._PARTS:
-            return vars(self).setdefault(name, Named(self._arrays, key))
-        if key not in self._arrays:
+        if key in self._arrays:
+            return self._arrays[key]
+        if name not in self._PARTS:
             raise AttributeError(key)
-        return self._arrays[key]
+        part = self.__dict__[name] = Named(self._arrays, key)
+        return part
 
     def __setattr__(self, name: str, array: Array) -> None:
         key = f"{self._prefix}.{name}"

@@ -22,6 +22,11 @@ def matmul(a: Array, b: Array, bias: Array | None = None, /) -> Array:
 
 
 @has_kernel
+def add(x: Array, y: Array, /) -> Array:
+    return x + y
+
+
+@has_kernel
 def sum_rows(x: Array, /) -> Array:
     return x.sum(axis=0)
 
@@ -36,10 +41,12 @@ def rows(x: Array) -> Array:
     return x.reshape(-1, x.shape[-1])
 
 
+@has_kernel
 def linear(x: Array, weight: Array, bias: Array | None = None) -> Array:
     return matmul(rows(x), weight, bias).reshape(*x.shape[:-1], -1)
 
 
+@has_kernel
 def linear_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
     return linear(d_out, weight.T), matmul(rows(x).T, rows(d_out))
 

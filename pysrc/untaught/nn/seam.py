@@ -19,13 +19,13 @@ def has_kernel(definition: Operation) -> Operation:
         kernel = getattr(kernels, definition.__name__)
 
         @wraps(definition)
-        def dispatch(*args: Any) -> Any:
+        def dispatch(*args: Any, **named: Any) -> Any:
             if _kernels_on:
                 try:
-                    return kernel(*args)
+                    return kernel(*args, **named)
                 except NotImplementedError:
                     pass
-            return definition(*args)
+            return definition(*args, **named)
 
         return cast(Operation, dispatch)
     return definition

@@ -68,7 +68,7 @@ def attention_backward(d_out: Array, x: Array, w: Named, saved: Named, grads: Na
     via_q, grads.W_Q = ops.project_backward(d_q, x, w.W_Q)
     via_k, grads.W_K = ops.project_backward(d_k, x, w.W_K)
     via_v, grads.W_V = ops.project_backward(d_v, x, w.W_V)
-    return via_q + via_k + via_v
+    return ops.add(ops.add(via_q, via_k), via_v)
 
 
 def feed_forward(x: Array, w: Named, tap: Tap = UNTAPPED) -> Array:
@@ -88,11 +88,11 @@ def feed_forward_backward(d_out: Array, x: Array, w: Named, saved: Named, grads:
 def block(x: Array, w: Named, tap: Tap, attn_only: bool) -> Array:
     x = tap("hook_resid_pre", x)
     read = norm(x, w.ln1, tap.within("ln1"))
-    x = x + tap("hook_attn_out", attention(read, w.attn, tap.within("attn")))
+    x = ops.add(x, tap("hook_attn_out", attention(read, w.attn, tap.within("attn"))))
     if not attn_only:
         x = tap("hook_resid_mid", x)
         read = norm(x, w.ln2, tap.within("ln2"))
-        x = x + tap("hook_mlp_out", feed_forward(read, w.mlp, tap.within("mlp")))
+        x = ops.add(x, tap("hook_mlp_out", feed_forward(read, w.mlp, tap.within("mlp"))))
     return tap("hook_resid_post", x)
 
 
@@ -101,10 +101,12 @@ def block_backward(d_x: Array, w: Named, saved: Named, grads: Named, tap: Tap, a
     if not attn_only:
         read = saved.ln2.hook_normalized
         d_read = feed_forward_backward(d_x, read, w.mlp, saved.mlp, grads.mlp, tap.within("mlp"))
-        d_x = tap("hook_resid_mid", d_x + norm_backward(d_read, saved.hook_resid_mid, w.ln2, grads.ln2))
+        via_mlp = norm_backward(d_read, saved.hook_resid_mid, w.ln2, grads.ln2)
+        d_x = tap("hook_resid_mid", ops.add(d_x, via_mlp))
     read = saved.ln1.hook_normalized
     d_read = attention_backward(d_x, read, w.attn, saved.attn, grads.attn, tap.within("attn"))
-    return tap("hook_resid_pre", d_x + norm_backward(d_read, saved.hook_resid_pre, w.ln1, grads.ln1))
+    via_attention = norm_backward(d_read, saved.hook_resid_pre, w.ln1, grads.ln1)
+    return tap("hook_resid_pre", ops.add(d_x, via_attention))
 
 
 class Transformer(Model):

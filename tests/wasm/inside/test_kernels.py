@@ -52,6 +52,9 @@ def examples(rng, size):
 
     return {
         "matmul": lambda: (noise(rows, inner), noise(inner, width), noise(width) if batch > 1 else None),
+        "linear": lambda: (noise(*block), noise(width, inner), noise(inner) if batch > 1 else None),
+        "linear_backward": lambda: (noise(batch, rows, inner), noise(*block), noise(width, inner)),
+        "add": lambda: (noise(*block), noise(*block)),
         "sum_rows": lambda: (noise(rows, width),),
         "sum_squares": lambda: (noise(*block),),
         "join_heads": lambda: (noise(heads, rows, width),),
@@ -240,6 +243,7 @@ def test_other_calls_get_the_answer_or_the_error_that_numpy_gives():
     ones = np.ones((2, 3), np.float32)
     assert ops.matmul(ones[:, :0], ones[:0]).tolist() == [[0] * 3] * 2
     assert ops.matmul(ones, ones.T, np.float32(1)).tolist() == [[4, 4]] * 2
+    assert ops.linear(ones, weight=ones.T, bias=ones[0, :2]).tolist() == [[4, 4]] * 2
     assert ops.relu(np.array([-1, 2])).tolist() == [0, 2]
     assert ops.lookup_backward(ones, np.array([-1, 0]), ones).tolist() == ones.tolist()
     for wrong in (3, -4):
@@ -262,7 +266,7 @@ def test_training_never_leaves_the_kernels_and_matches_numpy(demo, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("rows", "inner", "wide"), [(14, 64, 64), (14, 384, 32), (22, 576, 64), (534, 320, 160)]
+    ("rows", "inner", "wide"), [(14, 64, 64), (14, 384, 32), (22, 576, 64), (534, 320, 160), (43, 192, 96)]
 )
 def test_skipping_zeros_keeps_every_bit(rows, inner, wide):
     rng = np.random.default_rng(inner)
@@ -274,3 +278,27 @@ def test_skipping_zeros_keeps_every_bit(rows, inner, wide):
         assert skipping.tobytes() == plain[:, :wide].tobytes()
         skipping, plain = (kernels.matmul(one(full[:, :n].T), other(gappy[:-2].T)) for n in widths)
         assert skipping.tobytes() == plain[:wide].tobytes()
+
+
+@pytest.mark.parametrize("floor", [-np.inf, 0], ids=["dense", "after a ReLU"])
+@pytest.mark.parametrize(
+    ("rows", "inner", "columns"), [(17, 9, 5), (61, 64, 32), (700, 320, 288), (8197, 64, 32)]
+)
+def test_copying_repeated_rows_keeps_every_bit(rows, inner, columns, floor):
+    rng = np.random.default_rng(rows)
+    kinds = np.maximum(rng.standard_normal((rows, inner), np.float32), floor)
+    kinds[1::3, :-1] = kinds[0, :-1]  # alike in all but their last number
+    a = kinds[rng.integers(rows, size=rows)]
+    b, bias = rng.standard_normal((inner, columns), np.float32), rng.standard_normal(columns, np.float32)
+    one_by_one = np.concatenate([kernels.matmul(row[None], b, bias) for row in a])
+    assert kernels.matmul(a, b, bias).tobytes() == one_by_one.tobytes()
+
+
+@pytest.mark.parametrize("length", [1, 7, 48, 257])
+def test_values_mix_to_the_same_bits_whatever_the_size_of_a_head(length):
+    rng = np.random.default_rng(length)
+    v = rng.standard_normal((2, length, 3, 33), np.float32)
+    for ahead in (0, length):
+        pattern = np.tril(rng.random((2, 3, length, length), np.float32), ahead)
+        unpacked, packed = kernels.mix_values(pattern, v[..., :32]), kernels.mix_values(pattern, v)
+        assert unpacked.tobytes() == packed[..., :32].tobytes()

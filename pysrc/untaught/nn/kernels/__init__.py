@@ -56,6 +56,32 @@ def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
     return out
 
 
+def linear(x: Array, weight: Array, bias: Array | None = None) -> Array:
+    _require(weight.ndim == 2 and x.shape[-1:] == weight.shape[:1] and x.size > 0)
+    (inner, columns), flip = weight.shape, weight.flags.fnc
+    _require(bias is None or np.shape(bias) == (columns,))
+    out = np.empty((*x.shape[:-1], columns), _FLOAT)
+    _wasm.matmul(x, weight.T if flip else weight, bias, out, x.size // inner, inner, columns, False, flip)
+    return out
+
+
+def linear_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
+    _require(weight.ndim == 2 and x.shape[-1:] == weight.shape[:1] and x.size > 0)
+    (inner, columns), flip = weight.shape, weight.flags.fnc
+    _require(d_out.shape == (*x.shape[:-1], columns))
+    rows, d_x, d_weight = x.size // inner, np.empty(x.shape, _FLOAT), np.empty(weight.shape, _FLOAT)
+    _wasm.matmul(d_out, weight.T if flip else weight, None, d_x, rows, columns, inner, False, not flip)
+    _wasm.matmul(x, d_out, None, d_weight, inner, rows, columns, True, False)
+    return d_x, d_weight
+
+
+def add(x: Array, y: Array) -> Array:
+    _require(x.shape == y.shape)
+    out = np.empty(x.shape, _FLOAT)
+    _wasm.add(x, y, out, x.size)
+    return out
+
+
 def sum_rows(x: Array) -> Array:
     _require(x.ndim == 2)
     out = np.zeros(x.shape[1], _FLOAT)
@@ -88,8 +114,8 @@ def split_heads(matrix: Array, heads: int) -> Array:
 def project(x: Array, weight: Array) -> Array:
     _require(weight.ndim == 3 and x.shape[-1:] == weight.shape[1:2] and x.size > 0)
     heads, width, size = weight.shape
-    joined, out = weight if heads == 1 else join_heads(weight), np.empty((*x.shape[:-1], heads, size), _FLOAT)
-    _wasm.matmul(x, joined, None, out, x.size // width, width, heads * size, False, False)
+    out = np.empty((*x.shape[:-1], heads, size), _FLOAT)
+    _wasm.project(x, weight, np.empty(weight.size, _FLOAT), out, x.size // width, heads, width, size)
     return out
 
 
@@ -97,11 +123,9 @@ def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Arra
     _require(weight.ndim == 3 and x.shape[-1:] == weight.shape[1:2] and x.size > 0)
     heads, width, size = weight.shape
     _require(d_out.shape == (*x.shape[:-1], heads, size))
-    joined, rows = weight if heads == 1 else join_heads(weight), x.size // width
-    d_x, d_joined = np.empty(x.shape, _FLOAT), np.empty(joined.shape, _FLOAT)
-    _wasm.matmul(d_out, joined, None, d_x, rows, heads * size, width, False, True)
-    _wasm.matmul(x, d_out, None, d_joined, width, rows, heads * size, True, False)
-    return d_x, d_joined if heads == 1 else split_heads(d_joined, heads)
+    grads, joined = (np.empty(x.shape, _FLOAT), np.empty(weight.shape, _FLOAT)), np.empty(weight.size, _FLOAT)
+    _wasm.project_backward(d_out, x, weight, joined, *grads, x.size // width, heads, width, size)
+    return grads
 
 
 def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:

@@ -18,29 +18,58 @@ KERNEL causal_pattern(const float *q, const float *k, float *pattern, SHAPE) {
              ONLY_LOWER_RESULT);
     for (int i = 0; i < length; i++)
       for (int j = i + 1; j < through_diagonal(i, length); j++) SQUARE(pattern)[i * length + j] = MINUS_INFINITY;
-    for (int i = 0; i < length; i++) {
-      float *row = SQUARE(pattern) + i * length;
+    EACH_GROUP(length, {
+      float *rows = SQUARE(pattern) + i * length;
       int seen = through_diagonal(i, length);
-      softmax_row(row, row, seen, scale);
-      EACH_VECTOR(length - seen, PUT(row + seen, splat(0)));
-    }
+      softmax_rows(rows, rows, group, length, seen, scale);
+      EACH_VECTOR(length - seen, EACH_ROW PUT(rows + r * length + seen, splat(0)));
+    });
   }
+}
+
+// A square of weights times one head's vectors. Each is used too few times to repay packing, so for the usual
+// sizes of head they are read where they lie, two rows at a time. The sums keep the order that `multiply` uses.
+KERNEL weigh(Matrix weights, const float *vectors, float *out, int length, int size, int down, Shape shape) {
+  enum { SPAN = 16 };
+  if (size % SPAN || length > DEPTH)
+    return multiply(length, size, length, weights, (Matrix){vectors, down, 1}, 0, out, down, shape);
+  for (int j0 = 0; j0 < size; j0 += SPAN)
+    for (int i = 0; i < length; i += 2) {
+      int first = shape == LEFT_IS_UPPER ? i & ~3 : 0;
+      int last = shape == LEFT_IS_LOWER ? through_diagonal(i, length) : length;
+      int below = i + 1 < length;
+      const float *top = part_from(weights, i, first).at, *bottom = top + below * weights.down;
+      const float *line = vectors + first * down + j0, *end = vectors + last * down + j0;
+      vec sum[2][SPAN / 4] = {0};
+#pragma clang loop unroll(disable)
+      for (; line != end; line = opaque(line + down), top += weights.across, bottom += weights.across) {
+        vec x = (vec)wasm_v128_load32_splat(top), y = (vec)wasm_v128_load32_splat(bottom);
+        for (int j = 0; j < SPAN / 4; j++) {
+          sum[0][j] += x * AT(line + 4 * j);
+          sum[1][j] += y * AT(line + 4 * j);
+        }
+      }
+      for (int j = 0; j < SPAN / 4; j++) {
+        AT(out + i * down + j0 + 4 * j) = sum[0][j];
+        AT(out + (i + below) * down + j0 + 4 * j) = sum[1][j];
+      }
+    }
 }
 
 // A hook may have replaced the pattern with one that looks ahead.
 static int looks_ahead(const float *pattern, int length) {
   v128_t found = {0};
-  for (int i = 0; i < length; i++) {
+  EACH_GROUP(length, {
     int seen = through_diagonal(i, length);
-    EACH_VECTOR(length - seen, found |= (v128_t)GET(pattern + i * length + seen));
-  }
+    EACH_VECTOR(length - seen, EACH_ROW found |= (v128_t)GET(pattern + (i + r) * length + seen));
+  });
   return wasm_v128_any_true(found);
 }
 
 KERNEL mix_values(const float *pattern, const float *v, float *z, SHAPE) {
   EACH_HEAD {
     Shape shape = looks_ahead(SQUARE(pattern), length) ? FULL : LEFT_IS_LOWER;
-    multiply(length, size, length, (Matrix){SQUARE(pattern), length, 1}, HEAD_MATRIX(v), 0, HEAD(z), down, shape);
+    weigh((Matrix){SQUARE(pattern), length, 1}, HEAD(v), HEAD(z), length, size, down, shape);
   }
 }
 
@@ -59,7 +88,7 @@ KERNEL attend_from(const float *q, const float *k, const float *v, const int *pl
       float *row = shares + i * reach;
       int seen = through_diagonal(places[first + i], length);
       for (int j = places[first + i] + 1; j < seen; j++) row[j] = MINUS_INFINITY;
-      softmax_row(row, row, seen, scale);
+      softmax_rows(row, row, 1, 0, seen, scale);
       EACH_VECTOR(reach - seen, PUT(row + seen, splat(0)));
     }
     multiply(rows, size, reach, (Matrix){shares, reach, 1}, HEAD_MATRIX(v), 0, z + start, down, FULL);
@@ -72,15 +101,15 @@ KERNEL attention_backward(const float *d_out, const float *q, const float *k, co
   float scale = 1 / __builtin_sqrtf(size);
   EACH_HEAD {
     Matrix shares = {SQUARE(pattern), length, 1}, scores = {d_scores, length, 1};
-    multiply(length, size, length, transposed(shares), HEAD_MATRIX(d_out), 0, HEAD(d_v), down, LEFT_IS_UPPER);
+    weigh(transposed(shares), HEAD(d_out), HEAD(d_v), length, size, down, LEFT_IS_UPPER);
     multiply(length, length, size, HEAD_MATRIX(d_out), transposed(HEAD_MATRIX(v)), 0, d_scores, length,
              ONLY_LOWER_RESULT);
-    for (int i = 0; i < length; i++) {
-      float *row = d_scores + i * length;
-      softmax_row_backward(row, shares.at + i * length, row, through_diagonal(i, length), scale);
-    }
-    multiply(length, size, length, scores, HEAD_MATRIX(k), 0, HEAD(d_q), down, LEFT_IS_LOWER);
-    multiply(length, size, length, transposed(scores), HEAD_MATRIX(q), 0, HEAD(d_k), down, LEFT_IS_UPPER);
+    EACH_GROUP(length, {
+      float *rows = d_scores + i * length;
+      softmax_rows_backward(rows, shares.at + i * length, rows, group, length, through_diagonal(i, length), scale);
+    });
+    weigh(scores, HEAD(k), HEAD(d_q), length, size, down, LEFT_IS_LOWER);
+    weigh(transposed(scores), HEAD(q), HEAD(d_k), length, size, down, LEFT_IS_UPPER);
   }
 }
 

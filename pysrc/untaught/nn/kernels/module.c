@@ -4,6 +4,7 @@
 #include "matmul.c"
 #include "sparse.c"
 #include "rows.c"
+#include "products.c"
 #include "attention.c"
 #include "optim.c"
 
@@ -65,6 +66,9 @@ static int all_within(const Buffer *indices, int low, int end) {
 // Each kernel's name, the kinds of its arguments, what must be true of them, and how they are passed on.
 #define KERNELS(X)                                                                                        \
   X(matmul, "rrownnnnn", 1, A(0), A(1), A(2), A(3), N(4), N(5), N(6), N(7), N(8))                         \
+  X(project, "rrwwnnnn", 1, A(0), A(1), A(2), A(3), N(4), N(5), N(6), N(7))                               \
+  X(project_backward, "rrrwwwnnnn", 1, A(0), A(1), A(2), A(3), A(4), A(5), N(6), N(7), N(8), N(9))        \
+  X(add, "rrwn", 1, A(0), A(1), A(2), N(3))                                                               \
   X(swap_axes, "rwnnn", 1, A(0), A(1), N(2), N(3), N(4))                                                  \
   X(sum_rows, "rwnn", 1, A(0), A(1), N(2), N(3))                                                          \
   X(sum_squares, "rwn", 1, A(0), A(1), N(2))                                                              \
@@ -103,9 +107,11 @@ static Method methods[] = {KERNELS(LIST){0}};
 static Module module = {.references = 1, .name = "kernels", .methods = methods};
 
 __attribute__((visibility("default"))) Object *PyInit_kernels(void) {
-  // Not a static array, whose zeros would all be stored in kernels.wasm.
+  // Not static arrays, whose zeros would all be stored in kernels.wasm.
   char *room = PyMem_Malloc(DEPTH * WIDTH * sizeof(float) + CACHE_LINE);
-  if (!room) return PyErr_NoMemory();
+  repeats = PyMem_Malloc(sizeof(Repeats));
+  if (!room || !repeats) return PyErr_NoMemory();
   scratch = (float *)__builtin_align_up(room, CACHE_LINE);
+  list_set_bits();
   return PyModuleDef_Init(&module);
 }

@@ -5,45 +5,65 @@ enum { UNSCORED = -1 };
 
 // e^x for x <= 0, as 2^whole times a series in the remainder. Below e^-60 it gives zero, which keeps
 // slow subnormal numbers out of the products that follow.
-INLINE vec exponential(vec x) {
-  vec whole = (vec)wasm_f32x4_nearest((v128_t)(x * 1.44269504f));
-  vec r = x - whole * 0.693359375f + whole * 2.12194440e-4f;
-  vec series = 1 + r * (1 + r * (0.5f + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
-  // Adding 2^23 leaves the biased exponent in the low bits of the float.
-  vec power = (vec)wasm_i32x4_shl((v128_t)(whole + (8388608.f + 127)), 23);
-  return (vec)wasm_v128_andnot((v128_t)(series * power), (v128_t)(x < -60.f));
+INLINE void exponentiate(vec *x, int group) {
+  static const float TERMS[] = {1, 1, 0.5f, 1.f / 6, 1.f / 24, 1.f / 120};
+  vec whole[GROUP], rest[GROUP], series[GROUP];
+  EACH_ROW whole[r] = (vec)wasm_f32x4_nearest((v128_t)(x[r] * 1.44269504f));
+  EACH_ROW rest[r] = x[r] - whole[r] * 0.693359375f + whole[r] * 2.12194440e-4f;
+  EACH_ROW series[r] = splat(1.f / 720);
+  for (int term = 5; term >= 0; term--) EACH_ROW series[r] = TERMS[term] + rest[r] * series[r];
+  EACH_ROW {
+    // Adding 2^23 leaves the biased exponent in the low bits of the float.
+    vec power = (vec)wasm_i32x4_shl((v128_t)(whole[r] + (8388608.f + 127)), 23);
+    x[r] = (vec)wasm_v128_andnot((v128_t)(series[r] * power), (v128_t)(x[r] < -60.f));
+  }
 }
 
-INLINE float largest(const float *x, int width) {
-  vec most = splat(MINUS_INFINITY);
-  EACH_VECTOR(width, most = larger(most, load_some(x + j, n, MINUS_INFINITY)));
+INLINE float largest_lane(vec most) {
   most = larger(most, __builtin_shufflevector(most, most, 2, 3, 0, 1));
   return larger(most, __builtin_shufflevector(most, most, 1, 0, 3, 2))[0];
 }
 
-// Writes e^((x - most) * scale) and returns its sum.
-INLINE float grow(const float *x, float *out, int width, float most, float scale) {
-  vec sum = splat(0);
-  EACH_VECTOR(width, vec e = exponential((load_some(x + j, n, MINUS_INFINITY) - most) * scale); sum += e; PUT(out, e));
-  return total(sum);
+typedef struct {
+  float most[GROUP], sum[GROUP];
+} Grown;
+
+// Writes e^((x - most) * scale) for a group of rows that lie `down` apart.
+INLINE Grown grow(const float *x, float *out, int group, int down, int width, float scale) {
+  vec most[GROUP], sum[GROUP] = {0};
+  Grown grown;
+  EACH_ROW most[r] = splat(MINUS_INFINITY);
+  EACH_VECTOR(width, EACH_ROW most[r] = larger(most[r], load_some(ROW(x) + j, n, MINUS_INFINITY)));
+  EACH_ROW grown.most[r] = largest_lane(most[r]);
+  EACH_VECTOR(width, {
+    vec e[GROUP];
+    EACH_ROW e[r] = (load_some(ROW(x) + j, n, MINUS_INFINITY) - grown.most[r]) * scale;
+    exponentiate(e, group);
+    EACH_ROW sum[r] += e[r];
+    EACH_ROW PUT(ROW(out), e[r]);
+  });
+  EACH_ROW grown.sum[r] = total(sum[r]);
+  return grown;
 }
 
-INLINE void softmax_row(const float *x, float *out, int width, float scale) {
-  float share = 1 / grow(x, out, width, largest(x, width), scale);
-  EACH_VECTOR(width, PUT(out, GET(out) * share));
+INLINE void softmax_rows(const float *x, float *out, int group, int down, int width, float scale) {
+  Grown grown = grow(x, out, group, down, width, scale);
+  EACH_VECTOR(width, EACH_ROW PUT(ROW(out), GET(ROW(out)) * (1 / grown.sum[r])));
 }
 
 KERNEL softmax(const float *x, float *out, int rows, int width) {
-  for (int i = 0; i < rows; i++) softmax_row(x + i * width, out + i * width, width, 1);
+  EACH_GROUP(rows, softmax_rows(x + i * width, out + i * width, group, width, width, 1));
 }
 
-INLINE void softmax_row_backward(const float *d_out, const float *out, float *d_x, int width, float scale) {
-  float along = dot(d_out, out, width);
-  EACH_VECTOR(width, PUT(d_x, GET(out) * (GET(d_out) - along) * scale));
+INLINE void softmax_rows_backward(const float *d_out, const float *out, float *d_x, int group, int down, int width,
+                                  float scale) {
+  vec along[GROUP] = {0};
+  EACH_VECTOR(width, EACH_ROW along[r] += GET(ROW(d_out)) * GET(ROW(out)));
+  EACH_VECTOR(width, EACH_ROW PUT(ROW(d_x), GET(ROW(out)) * (GET(ROW(d_out)) - total(along[r])) * scale));
 }
 
 KERNEL softmax_backward(const float *d_out, const float *out, float *d_x, int rows, int width) {
-  for (int i = 0; i < rows * width; i += width) softmax_row_backward(d_out + i, out + i, d_x + i, width, 1);
+  EACH_GROUP(rows, softmax_rows_backward(d_out + i * width, out + i * width, d_x + i * width, group, width, width, 1));
 }
 
 // ln x for x >= 1: its binary exponent, and the series for artanh on what is left.
@@ -57,7 +77,8 @@ INLINE float logarithm(float x) {
 
 KERNEL log_softmax(const float *x, float *out, int rows, int width) {
   for (int i = 0; i < rows; i++, x += width, out += width) {
-    float most = largest(x, width), log_sum = logarithm(grow(x, out, width, most, 1));
+    Grown grown = grow(x, out, 1, 0, width, 1);
+    float most = grown.most[0], log_sum = logarithm(grown.sum[0]);
     EACH_VECTOR(width, PUT(out, GET(x) - most - log_sum));
   }
 }
@@ -72,7 +93,8 @@ KERNEL cross_entropy(const float *logits, const int *targets, float *d_logits, f
       EACH_VECTOR(width, PUT(d_logits, splat(0)));
       continue;
     }
-    float most = largest(logits, width), sum = grow(logits, d_logits, width, most, 1), share = 1 / sum / scored;
+    Grown grown = grow(logits, d_logits, 1, 0, width, 1);
+    float most = grown.most[0], sum = grown.sum[0], share = 1 / sum / scored;
     surprise += logarithm(sum) - (logits[targets[i]] - most);
     d_logits[targets[i]] -= sum;
     EACH_VECTOR(width, PUT(d_logits, GET(d_logits) * share));
@@ -93,6 +115,8 @@ KERNEL lookup_backward(const float *d_out, const int *indices, float *d_table, i
     EACH_VECTOR(width, PUT(row, GET(row) + GET(d_out)));
   }
 }
+
+KERNEL add(const float *x, const float *y, float *out, int count) { EACH_VECTOR(count, PUT(out, GET(x) + GET(y))); }
 
 KERNEL sum_squares(const float *x, float *out, int count) { *out = dot(x, x, count); }
 

@@ -52,6 +52,24 @@ INLINE void store_some(float *to, int count, vec v) {
 #define GET(x) load_some((x) + j, n, 0)
 #define PUT(x, value) store_some((x) + j, n, value)
 
+// A sum along one row waits on itself at every term, so rows are taken four at a time where they can be.
+// The body runs for each group from row `i`, and EACH_ROW then visits the group's rows as `r`.
+enum { GROUP = 4 };
+#define EACH_GROUP(count, ...)                 \
+  do {                                         \
+    int i = 0;                                 \
+    for (; i + GROUP <= (count); i += GROUP) { \
+      const int group = GROUP;                 \
+      __VA_ARGS__;                             \
+    }                                          \
+    for (; i < (count); i++) {                 \
+      const int group = 1;                     \
+      __VA_ARGS__;                             \
+    }                                          \
+  } while (0)
+#define EACH_ROW _Pragma("clang loop unroll(full)") for (int r = 0; r < group; r++)
+#define ROW(x) ((x) + r * down)
+
 static const float MINUS_INFINITY = -__builtin_inff();
 
 INLINE float dot(const float *a, const float *b, int count) {
@@ -68,6 +86,9 @@ typedef struct {
 
 INLINE Matrix transposed(Matrix m) { return (Matrix){m.at, m.across, m.down}; }
 INLINE Matrix part_from(Matrix m, int i, int j) { return (Matrix){m.at + i * m.down + j * m.across, m.down, m.across}; }
+
+// A product may be wanted for a list of `picked` rows alone. With no list, it is for them all.
+INLINE int pick(const int *picked, int i) { return picked ? picked[i] : i; }
 
 // Where a product may skip work, because attention never looks ahead.
 typedef enum { FULL, ONLY_LOWER_RESULT, LEFT_IS_LOWER, LEFT_IS_UPPER } Shape;

@@ -4,63 +4,82 @@
 
 enum {
   WIDE = 32,     // the columns that are summed at once
-  RUN = 64,      // the terms that are added at once: few enough for their part of `b` to stay in cache
-  BAND = 16,     // the rows that are read at once
+  RUN = 128,     // the terms that are added at once: few enough for their part of `b` to stay in cache
+  PIECE = 16,    // the floats that are searched for zeros at once
+  BAND = 32,     // the rows that are read at once
   SAMPLE = 256,  // the floats that are inspected for zeros
   BLOCK_HEIGHT = 512,
   BLOCK_WIDTH = 64,
 };
 
 static int is_worth_skipping(const float *left, int rows, int columns, int inner) {
-  if (rows < 4 || columns % WIDE || inner % RUN) return 0;
+  if (rows < 4 || columns % WIDE || inner % (SAMPLE / 4)) return 0;
   int zeros = 0;
   for (int i = 0; i < SAMPLE; i++) zeros += left[i] == 0;
   return 3 * zeros > SAMPLE;
 }
 
-// A bit for each float of a run, set where it is not zero.
-INLINE unsigned long long nonzero(const float *x) {
-  unsigned long long bits = 0;
-  for (int i = 0; i < RUN; i += 16) {
-    v128_t low = wasm_i16x8_narrow_i32x4((v128_t)(AT(x + i) != 0), (v128_t)(AT(x + i + 4) != 0));
-    v128_t high = wasm_i16x8_narrow_i32x4((v128_t)(AT(x + i + 8) != 0), (v128_t)(AT(x + i + 12) != 0));
-    bits |= (unsigned long long)wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(low, high)) << i;
+typedef unsigned char Place;
+typedef unsigned long long __attribute__((aligned(1), may_alias)) EightPlaces;
+static EightPlaces set_bits[256];  // for each byte, where its ones are
+
+static void list_set_bits(void) {
+  for (int byte = 0; byte < 256; byte++)
+    for (int bit = 7; bit >= 0; bit--)
+      if (byte >> bit & 1) set_bits[byte] = set_bits[byte] << 8 | bit;
+}
+
+// Lists the places where `x` is not zero, and returns the end of the list.
+INLINE Place *list_nonzero(const float *x, int count, Place *list) {
+  EightPlaces from = 0, eight = 0x0808080808080808;
+  for (int i = 0; i < count; i += PIECE, x = opaque(x + PIECE)) {
+    v128_t low = wasm_i16x8_narrow_i32x4((v128_t)(AT(x) != 0), (v128_t)(AT(x + 4) != 0));
+    v128_t high = wasm_i16x8_narrow_i32x4((v128_t)(AT(x + 8) != 0), (v128_t)(AT(x + 12) != 0));
+    unsigned bits = wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(low, high));
+    for (int half = 0; half < 2; half++, bits >>= 8, from += eight) {
+      *(EightPlaces *)list = set_bits[bits & 255] + from;
+      list += __builtin_popcount(bits & 255);
+    }
   }
-  return bits;
+  return list;
 }
 
 // Carries `WIDE` sums on through one run of a row.
-KERNEL add_run(const float *row, unsigned long long bits, const float *strip, const float *before, float *to) {
+KERNEL add_run(const float *row, const Place *place, const Place *end, const float *strip, const float *before,
+               float *to) {
   vec sum[WIDE / 4];
   for (int j = 0; j < WIDE / 4; j++) sum[j] = AT(before + 4 * j);
-  for (; bits; bits &= bits - 1) {
-    int k = __builtin_ctzll(bits);
-    vec x = (vec)wasm_v128_load32_splat(row + k);
-    const float *line = opaque(strip + k * WIDE);
+#pragma clang loop unroll(disable)
+  for (; place != end; place++) {
+    vec x = (vec)wasm_v128_load32_splat(row + *place);
+    const float *line = opaque(strip + *place * WIDE);
     for (int j = 0; j < WIDE / 4; j++) sum[j] += x * AT(line + 4 * j);
   }
   for (int j = 0; j < WIDE / 4; j++) AT(to + 4 * j) = sum[j];
 }
 
-// Adds the product of `RUN` columns of `a` and as many rows of `b` to a block of sums.
-INLINE void add_runs(Matrix a, Matrix b, int height, int width, int is_first, float *sums) {
+// Adds the product of `run` columns of `a` and as many rows of `b` to a block of sums, from row `top`.
+INLINE void add_runs(const int *picked, int top, Matrix a, Matrix b, int run, int height, int width, int is_first,
+                     float *sums) {
   static const float zeros[WIDE];
   float *strips = scratch, *turned = strips + RUN * BLOCK_WIDTH;
-  for (int j = 0; j < width; j += WIDE) pack(part_from(b, 0, j), RUN, WIDE, WIDE, strips + j * RUN);
+  for (int j = 0; j < width; j += WIDE) pack(part_from(b, 0, j), run, WIDE, WIDE, strips + j * RUN);
   for (int i0 = 0; i0 < height; i0 += BAND) {
-    Matrix band = part_from(a, i0, 0);
     int count = min(BAND, height - i0);
-    if (a.across != 1) {
-      for (int k = 0; k < RUN; k += 4)
-        for (int i = 0; i < count; i += 4) transpose_4x4(part_from(band, i, k).at, a.across, turned + i * RUN + k, RUN);
-      band = (Matrix){turned, RUN, 1};
+    if (a.across != 1)
+      for (int k = 0; k < run; k += 4)
+        for (int i = 0; i < count; i += 4)
+          transpose_4x4(part_from(a, top + i0 + i, k).at, a.across, turned + i * RUN + k, RUN);
+    const float *rows[BAND];
+    Place lists[BAND][RUN], *ends[BAND];
+    for (int i = 0; i < count; i++) {
+      rows[i] = a.across != 1 ? turned + i * RUN : part_from(a, pick(picked, top + i0 + i), 0).at;
+      ends[i] = list_nonzero(rows[i], run, lists[i]);
     }
-    unsigned long long bits[BAND];
-    for (int i = 0; i < count; i++) bits[i] = nonzero(part_from(band, i, 0).at);
-    for (int i = 0; i < count; i++)
-      for (int j = 0; j < width; j += WIDE) {
+    for (int j = 0; j < width; j += WIDE)
+      for (int i = 0; i < count; i++) {
         float *to = sums + (i0 + i) * BLOCK_WIDTH + j;
-        add_run(part_from(band, i, 0).at, bits[i], strips + j * RUN, is_first ? zeros : to, to);
+        add_run(rows[i], lists[i], ends[i], strips + j * RUN, is_first ? zeros : to, to);
       }
   }
 }
@@ -69,9 +88,8 @@ INLINE void put_sum(float *to, const float *sum, const float *start) {
   AT(to) = start ? AT(sum) + AT(start) : AT(sum);
 }
 
-INLINE void put_block(const float *sums, int height, int width, const float *bias, int adds, float *out, int down) {
-  for (int i = 0; i < height; i++, out += down, sums += BLOCK_WIDTH)
-    for (int j = 0; j < width; j += 4) put_sum(out + j, sums + j, adds ? out + j : bias ? bias + j : 0);
+INLINE void put_row(const float *sums, int width, const float *bias, int adds, float *out) {
+  for (int j = 0; j < width; j += 4) put_sum(out + j, sums + j, adds ? out + j : bias ? bias + j : 0);
 }
 
 INLINE void put_flipped(const float *sums, int height, int width, int adds, float *out, int down) {
@@ -86,33 +104,20 @@ INLINE void put_flipped(const float *sums, int height, int width, int adds, floa
     }
 }
 
-// `rows` is a multiple of four. With `flip`, the result is stored transposed.
-static void multiply_sparse(int rows, int columns, int inner, Matrix a, Matrix b, const float *bias, float *out,
-                            int flip) {
+// With `flip`, the result is stored transposed. If it is, or `a` is, `rows` is a multiple of four and none is picked.
+static void multiply_sparse(const int *picked, int rows, int columns, int inner, Matrix a, Matrix b, const float *bias,
+                            float *out, int flip) {
   float *sums = scratch + RUN * (BLOCK_WIDTH + BAND);
   for (int i = 0; i < rows; i += BLOCK_HEIGHT)
     for (int j = 0; j < columns; j += BLOCK_WIDTH)
       for (int k0 = 0; k0 < inner; k0 += DEPTH) {
         int height = min(BLOCK_HEIGHT, rows - i), width = min(BLOCK_WIDTH, columns - j);
         for (int k = k0; k < min(inner, k0 + DEPTH); k += RUN)
-          add_runs(part_from(a, i, k), part_from(b, k, j), height, width, k == k0, sums);
+          add_runs(picked, i, part_from(a, 0, k), part_from(b, k, j), min(RUN, inner - k), height, width, k == k0,
+                   sums);
         if (flip) put_flipped(sums, height, width, k0, out + j * rows + i, rows);
-        else put_block(sums, height, width, bias ? bias + j : 0, k0, out + i * columns + j, columns);
+        else
+          for (int r = 0; r < height; r++)
+            put_row(sums + r * BLOCK_WIDTH, width, bias ? bias + j : 0, k0, out + pick(picked, i + r) * columns + j);
       }
-}
-
-KERNEL matmul(const float *a, const float *b, const float *bias, float *out, int rows, int inner, int columns,
-              int a_is_transposed, int b_is_transposed) {
-  Matrix left = a_is_transposed ? (Matrix){a, 1, rows} : (Matrix){a, inner, 1};
-  Matrix right = b_is_transposed ? (Matrix){b, 1, inner} : (Matrix){b, columns, 1};
-  int done = 0;
-  if (is_worth_skipping(a, rows, columns, inner)) {
-    done = rows & ~3;
-    multiply_sparse(done, columns, inner, left, right, bias, out, 0);
-  } else if (!bias && columns % 4 == 0 && is_worth_skipping(b, columns, rows, inner)) {
-    done = rows;
-    multiply_sparse(columns, rows, inner, transposed(right), transposed(left), 0, out, 1);
-  }
-  left.at += done * left.down;
-  if (done < rows) multiply(rows - done, columns, inner, left, right, bias, out + done * columns, columns, FULL);
 }
