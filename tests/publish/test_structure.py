@@ -24,8 +24,8 @@ def test_no_shared_stylesheet_names_an_articles_figure():
     assert own & set(re.findall(r'data-figure="([\w-]+)"', shared)) == set()
 
 
-def test_the_scheduler():
+def test_the_scheduler_and_the_pool():
     done = subprocess.run(
-        ["node", "--test", ROOT / "tests/js/engine.test.js"], capture_output=True, check=False
+        ["node", "--test", *(ROOT / "tests/js").glob("*.test.js")], capture_output=True, check=False
     )
     assert done.returncode == 0, done.stdout.decode()

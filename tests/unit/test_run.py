@@ -6,6 +6,7 @@ import pytest
 from unit.helpers import fingerprint, tiny_run
 from untaught import Run, UntaughtError
 from untaught.training.demos import demo_names, find_demo
+from untaught.training.experiment import stream
 
 OUTPUT = "blocks.0.attn.W_O"
 
@@ -188,3 +189,8 @@ def test_a_run_that_has_overflowed_is_not_saved(tmp_path):
         overflowed(run, "W_V").save(path)
     assert path.read_bytes() == good
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(("seed", "index"), [(0, 0), (7, 300), (2**32 - 1, 1), (3, 2**32), (2**40, 2)])
+def test_a_stream_is_numpys_own_for_its_purpose_index_and_seed(seed, index):
+    assert stream(seed, "training", index).random() == np.random.default_rng([1, index, seed]).random()

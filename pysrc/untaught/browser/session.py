@@ -22,6 +22,7 @@ from untaught.worlds.files import decode
 # About a minute and a half of arithmetic. A link that asks for more waits for the reader to press Begin.
 MOST_UNASKED_OPERATIONS = 3e12
 _LEAVE_THE_RUN_ALONE = ("try_text", "link", "csv", "save", "call", "work", "rehearse", "hold", "go_on")
+_REHEARSAL = "rehearsal"
 
 
 class Move(TypedDict):
@@ -129,6 +130,7 @@ class Session:
     def advance(self, steps: int, seconds: float) -> None:
         """Train for so many steps or so long, but never through the end of a lap or of a replay."""
         run, trainer, deadline = self.run, self.run.trainer, time.perf_counter() + seconds
+        self._slices.drop(_REHEARSAL)  # its memory is better spent on the reader's run
         limit = last_step(self.demo, run)
         end = run.step if trainer.owes_record and trainer.at_lap_end else run.lap_end
         end = min(self.replay_to or end, max(limit, run.step))
@@ -192,7 +194,7 @@ class Session:
         def start() -> Work[None]:
             yield from trained(self.demo.name, {})
 
-        return self._slices.advance("rehearsal", None, start, time.perf_counter() + SLICE_SECONDS)
+        return self._slices.advance(_REHEARSAL, None, start, time.perf_counter() + SLICE_SECONDS)
 
     def hold(self, asker: str, figure: str, at: int | None = None, function: str = "view") -> str:
         """Start on the weights on show. `go_on` finishes the work, whatever becomes of the run."""

@@ -38,6 +38,9 @@ class Slices:
     def start(self, asker: str, work: Work[Any], about: object = None) -> None:
         self._pending[asker] = _Pending(about, work)
 
+    def drop(self, asker: str) -> None:
+        self._pending.pop(asker, None)
+
     def advance(self, asker: str, about: object, start: Callable[[], Work[Any]], deadline: float) -> Json:
         """Carry on if it is still `about` the same thing, or else start afresh."""
         if asker not in self._pending or self._pending[asker].about != about:

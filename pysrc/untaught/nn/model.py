@@ -124,7 +124,7 @@ class Model(ABC):
         tokens = np.atleast_2d(given)
         if tokens.dtype.kind not in "iu" or tokens.ndim > 2 or not tokens.size:
             raise UntaughtError("Give a sequence of token numbers, or a batch; see vocabulary.encode.")
-        if tokens.min() < 0 or tokens.max() >= self.cfg.d_vocab:
+        if np.count_nonzero((tokens < 0) | (tokens >= self.cfg.d_vocab)):
             raise UntaughtError(f"This model’s tokens are numbered 0 to {self.cfg.d_vocab - 1}.")
         if tokens.shape[1] > self.cfg.n_ctx:
             raise UntaughtError(f"This model reads at most {self.cfg.n_ctx} tokens, not {tokens.shape[1]}.")

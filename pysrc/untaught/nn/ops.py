@@ -94,8 +94,13 @@ def all_heads_backward(d_out: Array, z: Array, weight: Array) -> tuple[Array, Ar
 
 
 @has_kernel
+def lookup(table: Array, indices: Array, /) -> Array:
+    return table[indices]
+
+
+@has_kernel
 def lookup_backward(d_out: Array, indices: Array, table: Array, /) -> Array:
-    """For `table[indices]`: each row collects the gradient from everywhere it was used."""
+    """Each row collects the gradient from everywhere it was used."""
     used, which = np.unique(indices.ravel(), return_inverse=True)
     uses = (which == np.arange(len(used))[:, None]).astype(d_out.dtype)  # (used row, place)
     d_table = np.zeros_like(table)

@@ -132,7 +132,7 @@ class Transformer(Model):
         return Named(self.weights, "ln_final")
 
     def forward(self, tokens: Array, tap: Tap) -> Array:
-        words = tap("hook_embed", self.W_E[tokens] * self.cfg.embed_gain)  # (batch, pos, d_model)
+        words = tap("hook_embed", ops.lookup(self.W_E, tokens) * self.cfg.embed_gain)  # (batch, pos, d_model)
         places = tap("hook_pos_embed", np.broadcast_to(self.W_pos[: tokens.shape[1]], words.shape))
         x = words + places
         for layer, w in enumerate(self.blocks):

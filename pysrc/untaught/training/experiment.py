@@ -18,11 +18,14 @@ from untaught.worlds.files import Reading
 VERSION = 2
 
 Purpose = Literal["weights", "training", "evaluation", "display", "search", "confirmation"]
+_PURPOSES = get_args(Purpose)
 
 
 def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:
     """Random numbers for one purpose, so that looking at a run can never change it."""
-    return np.random.default_rng([get_args(Purpose).index(purpose), index, seed])
+    key = [_PURPOSES.index(purpose), index, seed]
+    # NumPy makes this array from the list itself, in longer than the rest takes.
+    return np.random.default_rng(np.array(key, np.uint32) if 0 <= min(key) <= max(key) < 2**32 else key)
 
 
 class Prompt(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from untaught.basics import Metrics
+from untaught.basics import Array, Metrics
 from untaught.nn import ops
 from untaught.nn.model import Weights
 from untaught.training.events import Event
@@ -45,8 +45,12 @@ def take_step(experiment: Experiment, step: int, settings: Settings) -> float:
     return norm
 
 
+def is_finite(x: Array) -> bool:
+    return bool(np.count_nonzero(np.isfinite(x)) == x.size)  # on small arrays, much quicker than `all`
+
+
 def all_finite(weights: Weights) -> bool:
-    return all(np.isfinite(weight).all() for weight in weights.values())
+    return all(map(is_finite, weights.values()))
 
 
 def checksums(weights: Weights) -> dict[str, int]:

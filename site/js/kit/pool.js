@@ -6,10 +6,12 @@ import { tabVisible } from "../shell/dom.js";
 const MOST_WORKERS = 6;
 const GIGABYTES_A_WORKER = 0.5;
 const REDRAW_MS = 1200; // drawing takes a core from the workers
-const REHEARSED_SLICES = 8;
+const REHEARSED_SLICES = 25;
 const [LINGER_MS, IDLE_MS] = [1000, 60_000];
 /** @type {Python | undefined} started ahead of a job, since starting takes as long as a third of one */
 let spare;
+/** @type {WeakSet<Python>} */
+const rehearsed = new WeakSet();
 let [retirement, jobs] = [0, 0];
 
 function roomForWorkers() {
@@ -28,27 +30,33 @@ function takeSpare() {
 }
 
 /**
- * Start and warm up one helper while the reader lingers where a job begins. It is let go if they never ask.
+ * While the reader lingers where a job begins, start one helper and warm the workers up: a browser runs Python
+ * slowly at first. The helper is let go if they never ask.
  * @param {Figure} figure
  * @param {HTMLElement} button
  */
-export function readiesHelper({ engine, placing }, button) {
+export function readiesWorkers({ engine, placing }, button) {
   let timer = 0;
-  /** @param {Python} helper */
-  async function rehearse(helper) {
-    await helper.ready;
-    for (let slice = 0; slice < REHEARSED_SLICES && spare === helper; slice++)
-      await helper.ask({ demo: engine.page.demo, command: "rehearse", args: { figure: placing.figure } });
+  /** @param {Python} python @param {() => boolean} isFree */
+  async function rehearse(python, isFree) {
+    rehearsed.add(python);
+    await python.ready;
+    for (let slice = 0; slice < REHEARSED_SLICES && !jobs && isFree(); slice++)
+      await python.ask({ demo: engine.page.demo, command: "rehearse", args: { figure: placing.figure } });
   }
   function ready() {
-    if (spare || jobs || roomForWorkers() < 2) return;
-    if (!engine.python || engine.playing) {
+    const own = engine.python;
+    if (jobs) return;
+    if (!own || engine.playing) {
       timer = setTimeout(ready, LINGER_MS);
       return;
     }
+    // A worker that has trained is warm already.
+    if (!rehearsed.has(own)) rehearse(own, () => !engine.playing && !engine.frame.step).catch(() => {});
+    if (spare || roomForWorkers() < 2) return;
     const helper = new Python(engine.page.runtime, { onFault: () => spare === helper && takeSpare() });
     spare = helper;
-    rehearse(helper).catch(() => {});
+    rehearse(helper, () => spare === helper).catch(() => {});
     retirement = setTimeout(() => takeSpare()?.close(), IDLE_MS);
   }
   new IntersectionObserver((entries) => {

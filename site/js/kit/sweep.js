@@ -3,7 +3,7 @@ import { Fault } from "../runtime/fault.js";
 import { say } from "../shell/dom.js";
 import { percent, settingText } from "../shell/format.js";
 import { keepsFindings } from "./findings.js";
-import { readiesHelper, workThrough } from "./pool.js";
+import { readiesWorkers, workThrough } from "./pool.js";
 
 const PROGRESS_MS = 300; // drawing takes a core from the workers
 
@@ -58,7 +58,7 @@ export function wireJob(figure, work) {
     if (current === job) finish(message);
   }
 
-  readiesHelper(figure, button);
+  readiesWorkers(figure, button);
   button.onclick = (/** @type {MouseEvent} */ { detail }) => {
     if (detail !== 2) current ? finish("Cancelled.") : begin();
   };

@@ -54,7 +54,7 @@ def examples(rng, size):
         "matmul": lambda: (noise(rows, inner), noise(inner, width), noise(width) if batch > 1 else None),
         "linear": lambda: (noise(*block), noise(width, inner), noise(inner) if batch > 1 else None),
         "linear_backward": lambda: (noise(batch, rows, inner), noise(*block), noise(width, inner)),
-        "add": lambda: (noise(*block), noise(*block)),
+        "add": lambda: (noise(*block), noise(*block[heads - 1 :])),
         "sum_rows": lambda: (noise(rows, width),),
         "sum_squares": lambda: (noise(*block),),
         "join_heads": lambda: (noise(heads, rows, width),),
@@ -65,6 +65,7 @@ def examples(rng, size):
             noise(*block),
             noise(heads, width, d_head),
         ),
+        "lookup": lambda: (noise(inner, heads, width), rng.integers(inner, size=block[:2])),
         "lookup_backward": lambda: (noise(*block), rng.integers(inner, size=block[:2]), noise(inner, width)),
         "relu": lambda: (noise(*block),),
         "relu_backward": lambda: (noise(*block), np.maximum(noise(*block), 0)),
@@ -233,6 +234,8 @@ def test_float64_goes_to_numpy(name):
 def test_declines_arrays_that_do_not_fit_each_other(name):
     arguments = example(name, 1, sizes=(5, 8))
     arrays = [i for i, value in enumerate(arguments) if isinstance(value, np.ndarray)]
+    if name == "lookup":  # any table fits any indices that lie within it
+        arguments, arrays = (arguments[0], np.full((2, 2), len(arguments[0]))), [0, 1]
     for i in arrays if len(arrays) > 1 else []:
         short = arguments[i][(slice(1, None),) * arguments[i].ndim]
         with pytest.raises(NotImplementedError):

@@ -8,6 +8,7 @@ from untaught.basics import Array, Metrics
 from untaught.nn.optim import Adam, Optimiser
 from untaught.training.experiment import Demo, Experiment, Prompt, stream
 from untaught.training.settings import Setting, Settings
+from untaught.training.state import is_finite
 
 from . import anatomy  # noqa: F401 (it tells the machine how to draw this model)
 from .model import AgreementConfig, AgreementModel
@@ -80,9 +81,10 @@ class AgreementExperiment(Experiment):
 
     def _score_each(self, sentences: Sentences) -> Array:
         logits, pattern = self.model.skim(sentences.tokens)
-        attention, each = pattern.mean(axis=1), np.arange(len(logits))
-        right = np.where(np.isfinite(logits).all(axis=1), logits.argmax(axis=1) == sentences.answers, np.nan)
-        return np.array([right, attention[each, sentences.subjects], attention[each, sentences.nears]])
+        each, is_right = np.arange(len(logits)), logits.argmax(axis=1) == sentences.answers
+        right = is_right if is_finite(logits) else np.full(len(logits), np.nan)
+        looks = (pattern[each, :, nouns].mean(axis=1) for nouns in (sentences.subjects, sentences.nears))
+        return np.array([right, *looks], float)
 
     def measure(self, thorough: bool) -> Metrics:
         ordinary, traps = self._score_each(self._both).reshape(3, 2, -1).mean(axis=2).T

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,12 @@ class AgreementConfig:
     d_model: int = 32
     d_head: int = 16
     values_see_position: bool = False
+
+
+@lru_cache
+def _later_places(length: int) -> Array:
+    """For each place, which places come after it: (pos, 1, pos)."""
+    return ~np.tri(length, dtype=bool)[:, None]
 
 
 class AgreementModel(Model):
@@ -41,25 +48,27 @@ class AgreementModel(Model):
         }
 
     def _blanks(self, tokens: Array) -> tuple[Array, Array]:
-        """The index of each sentence's blank, as (sentence, position)."""
-        return np.arange(len(tokens)), (tokens == self.cfg.blank).argmax(axis=1)
+        """Where each sentence's blank is: in the sentence, and among all the words of the batch."""
+        places = (tokens == self.cfg.blank).argmax(axis=1)
+        return places, places + np.arange(0, tokens.size, tokens.shape[1])
 
     def forward(self, tokens: Array, tap: Tap) -> Array:
-        w, blanks = self.weights, self._blanks(tokens)
-        if np.count_nonzero(tokens[blanks] != self.cfg.blank):
+        w, (places, blanks) = self.weights, self._blanks(tokens)
+        if np.count_nonzero(tokens.take(blanks) != self.cfg.blank):
             raise UntaughtError("Each sentence needs its blank; world.read adds one.")
-        words = tap("hook_embed", w["W_E"].take(tokens, axis=0))  # (batch, pos, d_model)
-        placed = tap("blocks.0.hook_resid_pre", words + w["W_pos"][: tokens.shape[1]])
+        words = tap("hook_embed", ops.lookup(w["W_E"], tokens))  # (batch, pos, d_model)
+        placed = tap("blocks.0.hook_resid_pre", ops.add(words, w["W_pos"][: tokens.shape[1]]))
+        asking = ops.rows(placed).take(blanks, axis=0)  # (batch, d_model)
         carried = placed if self.cfg.values_see_position else words
 
-        q = tap("blocks.0.attn.hook_q", ops.project(placed[blanks], w["W_Q"]))  # (batch, head, d_head)
+        q = tap("blocks.0.attn.hook_q", ops.project(asking, w["W_Q"]))  # (batch, head, d_head)
         k = tap("blocks.0.attn.hook_k", ops.project(placed, w["W_K"]))  # (batch, pos, head, d_head)
         v = tap("blocks.0.attn.hook_v", ops.project(carried, w["W_V"]))
-        return self._answer(q, k, v, blanks[1], tap)
+        return self._answer(q, k, v, places, tap)
 
-    def _answer(self, q: Array, k: Array, v: Array, blanks: Array, tap: Tap) -> Array:
+    def _answer(self, q: Array, k: Array, v: Array, places: Array, tap: Tap) -> Array:
         scores = ops.match(q, k) / math.sqrt(self.cfg.d_head)  # (batch, head, pos)
-        padding = np.arange(k.shape[1]) > blanks[:, None, None]
+        padding = _later_places(k.shape[1]).take(places, axis=0)
         scores = tap("blocks.0.attn.hook_attn_scores", np.where(padding, -np.inf, scores))
         pattern = tap("blocks.0.attn.hook_pattern", ops.softmax(scores))
         z = tap("blocks.0.attn.hook_z", ops.blend(pattern, v))  # (batch, head, d_head)
@@ -67,17 +76,17 @@ class AgreementModel(Model):
 
     def skim(self, tokens: Array) -> tuple[Array, Array]:
         """The logits and the attention, quickly: each word in each place is projected just once."""
-        w, blanks, cache = self.weights, self._blanks(tokens), Cache()
+        w, (places, blanks), cache = self.weights, self._blanks(tokens), Cache()
         placed = ops.rows(w["W_E"][:, None] + w["W_pos"])
         which = tokens * self.cfg.n_ctx + np.arange(tokens.shape[1])
         carried, source = (placed, which) if self.cfg.values_see_position else (w["W_E"], tokens)
-        q = ops.project(placed, w["W_Q"]).take(which[blanks], axis=0)
-        k = ops.project(placed, w["W_K"]).take(which, axis=0)
-        v = ops.project(carried, w["W_V"]).take(source, axis=0)
-        return self._answer(q, k, v, blanks[1], Probe((), cache)), cache["blocks.0.attn.hook_pattern"]
+        q = ops.lookup(ops.project(placed, w["W_Q"]), which.take(blanks))
+        k = ops.lookup(ops.project(placed, w["W_K"]), which)
+        v = ops.lookup(ops.project(carried, w["W_V"]), source)
+        return self._answer(q, k, v, places, Probe((), cache)), cache["blocks.0.attn.hook_pattern"]
 
     def backward(self, d_logits: Array, tokens: Array, cache: Cache, tap: Tap = UNTAPPED) -> Weights:
-        w, blanks = self.weights, self._blanks(tokens)
+        w, blanks = self.weights, self._blanks(tokens)[1]
         q, k, v, pattern, z = (
             cache[f"blocks.0.attn.hook_{name}"] for name in ("q", "k", "v", "pattern", "z")
         )
@@ -95,12 +104,15 @@ class AgreementModel(Model):
 
         d_carried, grads["W_V"] = ops.project_backward(d_v, carried, w["W_V"])
         d_placed, grads["W_K"] = ops.project_backward(d_k, placed, w["W_K"])
-        d_blank, grads["W_Q"] = ops.project_backward(d_q, placed[blanks], w["W_Q"])
-        d_placed[blanks] += d_blank
-        d_words = tap("hook_embed", d_placed + d_carried)
+        asking = ops.rows(placed).take(blanks, axis=0)
+        d_asking, grads["W_Q"] = ops.project_backward(d_q, asking, w["W_Q"])
+        d_each = ops.rows(d_placed)
+        d_each[blanks] = d_each.take(blanks, axis=0) + d_asking
+        d_words = tap("hook_embed", ops.add(d_placed, d_carried))
 
         grads["W_E"] = ops.lookup_backward(d_words, tokens, w["W_E"])
         d_positions = d_words if self.cfg.values_see_position else d_placed
         grads["W_pos"] = np.zeros(w["W_pos"].shape, d_positions.dtype)
-        grads["W_pos"][: tokens.shape[1]] = d_positions.sum(axis=0)
+        summed = ops.sum_rows(d_positions.reshape(len(tokens), -1))
+        grads["W_pos"][: tokens.shape[1]] = summed.reshape(placed.shape[1:])
         return grads

@@ -76,9 +76,9 @@ def linear_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array
 
 
 def add(x: Array, y: Array) -> Array:
-    _require(x.shape == y.shape)
+    _require(x.shape[-y.ndim :] == y.shape and y.size > 0)
     out = np.empty(x.shape, _FLOAT)
-    _wasm.add(x, y, out, x.size)
+    _wasm.add(x, y, out, x.size // y.size, y.size)
     return out
 
 
@@ -126,6 +126,14 @@ def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Arra
     grads, joined = (np.empty(x.shape, _FLOAT), np.empty(weight.shape, _FLOAT)), np.empty(weight.size, _FLOAT)
     _wasm.project_backward(d_out, x, weight, joined, *grads, x.size // width, heads, width, size)
     return grads
+
+
+def lookup(table: Array, indices: Array) -> Array:
+    _require(table.ndim > 0 and table.size > 0)
+    rows = len(table)
+    out = np.empty((*indices.shape, *table.shape[1:]), _FLOAT)
+    _wasm.lookup(table, _as_indices(indices), out, indices.size, table.size // rows, rows)
+    return out
 
 
 def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:

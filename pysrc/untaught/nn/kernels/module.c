@@ -68,10 +68,11 @@ static int all_within(const Buffer *indices, int low, int end) {
   X(matmul, "rrownnnnn", 1, A(0), A(1), A(2), A(3), N(4), N(5), N(6), N(7), N(8))                         \
   X(project, "rrwwnnnn", 1, A(0), A(1), A(2), A(3), N(4), N(5), N(6), N(7))                               \
   X(project_backward, "rrrwwwnnnn", 1, A(0), A(1), A(2), A(3), A(4), A(5), N(6), N(7), N(8), N(9))        \
-  X(add, "rrwn", 1, A(0), A(1), A(2), N(3))                                                               \
+  X(add, "rrwnn", 1, A(0), A(1), A(2), N(3), N(4))                                                        \
   X(swap_axes, "rwnnn", 1, A(0), A(1), N(2), N(3), N(4))                                                  \
   X(sum_rows, "rwnn", 1, A(0), A(1), N(2), N(3))                                                          \
   X(sum_squares, "rwn", 1, A(0), A(1), N(2))                                                              \
+  X(lookup, "rxwnnn", WITHIN(1, 0, N(5)), A(0), A(1), A(2), N(3), N(4))                                   \
   X(lookup_backward, "rxwnnn", WITHIN(1, 0, N(5)), A(0), A(1), A(2), N(3), N(4))                          \
   X(relu, "rwn", 1, A(0), A(1), N(2))                                                                     \
   X(relu_backward, "rrwn", 1, A(0), A(1), A(2), N(3))                                                     \

@@ -108,6 +108,13 @@ KERNEL swap_axes(const float *x, float *out, int first, int second, int width) {
     for (int a = 0; a < first; a++, out += width) EACH_VECTOR(width, PUT(out, GET(x + (a * second + b) * width)));
 }
 
+KERNEL lookup(const float *table, const int *indices, float *out, int rows, int width) {
+  for (int i = 0; i < rows; i++, out += width) {
+    const float *row = table + indices[i] * width;
+    EACH_VECTOR(width, PUT(out, GET(row)));
+  }
+}
+
 // `d_table` starts at zero.
 KERNEL lookup_backward(const float *d_out, const int *indices, float *d_table, int rows, int width) {
   for (int i = 0; i < rows; i++, d_out += width) {
@@ -116,7 +123,10 @@ KERNEL lookup_backward(const float *d_out, const int *indices, float *d_table, i
   }
 }
 
-KERNEL add(const float *x, const float *y, float *out, int count) { EACH_VECTOR(count, PUT(out, GET(x) + GET(y))); }
+// `y` is added to every row.
+KERNEL add(const float *x, const float *y, float *out, int rows, int width) {
+  for (int i = 0; i < rows; i++, x += width, out += width) EACH_VECTOR(width, PUT(out, GET(x) + GET(y)));
+}
 
 KERNEL sum_squares(const float *x, float *out, int count) { *out = dot(x, x, count); }
 
