@@ -90,7 +90,7 @@ def _turn(stage):
         "dice": _run(stage, "dice", "play"),
         "seeds": _many_runs(stage, "agreement", "seeds", alone=False),
         "seeds alone": _many_runs(stage, "agreement", "seeds", alone=True),
-        "bare": cores.two_against_one(stage),
+        **cores.two_against_one(stage),
         "overlay": _many_runs(stage, "teach", "overlay", alone=False),
         "overlay alone": _many_runs(stage, "teach", "overlay", alone=True),
     }
@@ -116,5 +116,8 @@ def measure(stage):
     yield Figure("Twenty seeds: all cores against one", ratio("seeds alone", "seeds"), "×", "≥ 1.6")
     yield Figure("Thirty links overlaid, against twenty seeds", ratio("overlay", "seeds"), "×", "≤ 2")
     yield Figure("Thirty links: all cores against one", ratio("overlay alone", "overlay"), "×", "≥ 1.6")
-    yield Figure("Two bare workers against one", median(turn["bare"] for turn in turns), "×")
+    alone, shared = (_many_runs(stage, "noisy-dice", "sweep", alone) for alone in (True, False))
+    yield Figure("The noise sweep: all cores against one", alone / shared, "×", "≥ 1.6")
+    yield Figure("Two bare workers against one", median(turn["together"] for turn in turns), "×")
+    yield Figure("The same, in separate processes", median(turn["apart"] for turn in turns), "×")
     yield from _slow_start(stage)

@@ -2,7 +2,7 @@
 import { Python } from "../../site/js/runtime/client.js";
 
 const engines = {};
-let python, pair;
+let python, pair, working;
 
 function call(worker, message) {
   return new Promise((resolve, reject) => {
@@ -40,8 +40,13 @@ globalThis.bench = {
     pair = [new Python(runtime, {}), new Python(runtime, {})];
     await Promise.all(pair.map((worker) => worker.ready));
   },
-  workInEach: ({ workers, request }) =>
-    timed(() => Promise.all(pair.slice(0, workers).map((worker) => workToTheEnd(worker, request)))),
+  startWork({ workers, runs, request }) {
+    const work = async (worker) => {
+      for (let run = 0; run < runs; run++) await workToTheEnd(worker, request);
+    };
+    working = pair.slice(0, workers).map(async (worker) => (await timed(() => work(worker))).ms);
+  },
+  timesOfWork: () => Promise.all(working),
   async ask(request) {
     return { ...(await timed(() => python.ask(request))), memory: python.memory };
   },

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from statistics import median
 
-from tests.bench.stage import Figure, call
+from tests.bench.stage import Figure, call, median_ratio
 from untaught.training.demos import demo_names
 
 # Each with its target, in training steps.
@@ -58,8 +58,10 @@ def views(stage):
             looks, steps = [], []
             for wish in wishes:
                 looks.append(look(ask, figure, **wish)[1])
-                steps += [learner("advance", steps=1, seconds=1)["ms"] for _ in range(STEPS_PER_TURN)]
-            return median(looks) / median(steps)
+                steps.append(
+                    median(learner("advance", steps=1, seconds=1)["ms"] for _ in range(STEPS_PER_TURN))
+                )
+            return median_ratio(looks, steps)
 
         learner("advance", steps=WARMING_STEPS, seconds=10)
         train(ask)

@@ -20,7 +20,7 @@ MODULES = {
     NUMPY: "untaught",
 }
 SEED, CHECKED_STEPS = 1, 5
-TURNS, TURN_MS, WARM_UP_MS = 30, 100, 1500
+TURNS, TURN_MS, WARM_UP_MS = 100, 100, 1500
 
 
 def _problem():

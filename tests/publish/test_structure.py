@@ -29,3 +29,9 @@ def test_the_scheduler_and_the_pool():
         ["node", "--test", *(ROOT / "tests/js").glob("*.test.js")], capture_output=True, check=False
     )
     assert done.returncode == 0, done.stdout.decode()
+
+
+def test_no_style_has_the_whole_page_searched_at_every_redraw():
+    sheets = [*ROOT.glob("site/styles/*.css"), *ROOT.glob("pysrc/**/*.css")]
+    assert sheets
+    assert [path for path in sheets if re.search(r"(:root|html|body):has\(", path.read_text("utf-8"))] == []

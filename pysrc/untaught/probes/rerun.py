@@ -109,7 +109,7 @@ class Rerun:
         distinct = ops.rows(np.concatenate(streams)).take(firsts, axis=0)
         parts = (distinct[chunk] for chunk in in_chunks(len(distinct), 1))
         if owes_block:
-            parts = (x + feed_forward(norm(x, w.ln2), w.mlp) for x in parts)
+            parts = (ops.add(x, feed_forward(norm(x, w.ln2), w.mlp)) for x in parts)
         return np.concatenate([model.read_out(x) for x in parts]).take(copies, axis=0)
 
     def _resume(
@@ -124,12 +124,11 @@ class Rerun:
             tap = probe.within(name)
             if start == 0:
                 x = tap("hook_resid_pre", x)
-                x = x + tap(
-                    "hook_attn_out", attention(norm(x, w.ln1, tap.within("ln1")), w.attn, tap.within("attn"))
-                )
+                read = norm(x, w.ln1, tap.within("ln1"))
+                x = ops.add(x, tap("hook_attn_out", attention(read, w.attn, tap.within("attn"))))
             elif start == 1:
                 z = tap("attn.hook_z", cache[f"{name}.attn.hook_z"])
-                x = x + tap("hook_attn_out", ops.all_heads(z, w.attn.W_O))
+                x = ops.add(x, tap("hook_attn_out", ops.all_heads(z, w.attn.W_O)))
             if not attn_only:
                 x = tap("hook_resid_mid", x) if start < 3 else x
                 if stops_short and layer == end - 1:
@@ -139,6 +138,6 @@ class Rerun:
                 else:
                     post = tap("mlp.hook_post", cache[f"{name}.mlp.hook_post"])
                     written = ops.linear(post, w.mlp.W_out, w.mlp.b_out)
-                x = x + tap("hook_mlp_out", written)
+                x = ops.add(x, tap("hook_mlp_out", written))
             x, start = tap("hook_resid_post", x), 0
         return x

@@ -12,13 +12,10 @@ let ruler = null;
  * @returns {Canvas}
  */
 export function canvas(element, height, description) {
+  const width = element.clientWidth; // before any change, which would have to be laid out first
   const svg = d3.select(element).selectAll("svg").data([null]).join("svg");
   svg.selectChildren().remove();
-  svg
-    .attr("width", element.clientWidth)
-    .attr("height", height)
-    .attr("role", "img")
-    .attr("aria-label", description);
+  svg.attr("width", width).attr("height", height).attr("role", "img").attr("aria-label", description);
   return /** @type {any} */ (svg);
 }
 

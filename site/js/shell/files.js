@@ -25,7 +25,13 @@ export const toBase64 = (content) =>
   });
 
 /** @param {string} text */
-export const fromBase64 = (text) => new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]);
+export function fromBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  // `Uint8Array.from` would stall the page on a large run.
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  return new Blob([bytes]);
+}
 
 /**
  * @param {HTMLInputElement} input its `data-most-bytes` is the size limit
