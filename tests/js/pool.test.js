@@ -47,7 +47,7 @@ function figureOn(hardwareConcurrency, deviceMemory) {
     },
   };
   const page = { runtime: { worker: "worker.js", files: {} } };
-  return { engine: { python, page, frame: { step: 0 } }, placing: {} };
+  return { engine: { python, page, isLive: true, frame: { step: 0 } }, placing: {} };
 }
 
 async function pass(milliseconds, turns = 100) {
@@ -99,14 +99,15 @@ test("scrolling past a job starts nothing; lingering warms each worker, once", a
   assert.deepEqual([asked, workers.length], [warming, 1]);
 });
 
-test("warming up gives way to the reader's own training", async () => {
-  const figure = figureOn(1, 8);
-  const { asked } = figure.engine.python;
-  readiesWorkers(figure);
-  scrolled(true);
-  await pass(1000, 2);
-  figure.engine.playing = true;
-  const before = asked.length;
-  await pass(5000);
-  assert.deepEqual([before > 0, asked.length, workers], [true, before, []]);
-});
+for (const sign of ["playing", "isBusy"])
+  test(`warming up gives way to the reader once the engine is ${sign}`, async () => {
+    const figure = figureOn(1, 8);
+    const { asked } = figure.engine.python;
+    readiesWorkers(figure);
+    scrolled(true);
+    await pass(1000, 2);
+    figure.engine[sign] = true;
+    const before = asked.length;
+    await pass(5000);
+    assert.deepEqual([before > 0, asked.length, workers], [true, before, []]);
+  });

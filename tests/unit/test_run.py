@@ -194,3 +194,8 @@ def test_a_run_that_has_overflowed_is_not_saved(tmp_path):
 @pytest.mark.parametrize(("seed", "index"), [(0, 0), (7, 300), (2**32 - 1, 1), (3, 2**32), (2**40, 2)])
 def test_a_stream_is_numpys_own_for_its_purpose_index_and_seed(seed, index):
     assert stream(seed, "training", index).random() == np.random.default_rng([1, index, seed]).random()
+
+
+def test_a_stream_refuses_a_seed_that_is_not_whole():
+    with pytest.raises(TypeError):
+        stream(1.5, "training")

@@ -24,8 +24,9 @@ _PURPOSES = get_args(Purpose)
 def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:
     """Random numbers for one purpose, so that looking at a run can never change it."""
     key = [_PURPOSES.index(purpose), index, seed]
-    # NumPy makes this array from the list itself, in longer than the rest takes.
-    return np.random.default_rng(np.array(key, np.uint32) if 0 <= min(key) <= max(key) < 2**32 else key)
+    # Left to convert the list itself, NumPy takes longer over that than over the rest.
+    is_small = type(index) is type(seed) is int and 0 <= index | seed < 2**32
+    return np.random.default_rng(np.array(key, np.uint32) if is_small else key)
 
 
 class Prompt(NamedTuple):

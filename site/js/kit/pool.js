@@ -44,15 +44,16 @@ export function readiesWorkers({ engine, placing }, button) {
     for (let slice = 0; slice < REHEARSED_SLICES && !jobs && isFree(); slice++)
       await python.ask({ demo: engine.page.demo, command: "rehearse", args: { figure: placing.figure } });
   }
+  const isIdle = () => engine.isLive && !engine.isBusy && !engine.playing;
   function ready() {
     const own = engine.python;
     if (jobs) return;
-    if (!own || engine.playing) {
+    if (!own || !isIdle()) {
       timer = setTimeout(ready, LINGER_MS);
       return;
     }
-    // A worker that has trained is warm already.
-    if (!rehearsed.has(own)) rehearse(own, () => !engine.playing && !engine.frame.step).catch(() => {});
+    // Only before any training, which warms a worker by itself and needs its memory.
+    if (!rehearsed.has(own)) rehearse(own, () => isIdle() && !engine.frame.step).catch(() => {});
     if (spare || roomForWorkers() < 2) return;
     const helper = new Python(engine.page.runtime, { onFault: () => spare === helper && takeSpare() });
     spare = helper;

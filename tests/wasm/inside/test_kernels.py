@@ -1,5 +1,6 @@
 """Each kernel against the NumPy operation that it stands in for."""
 
+from inspect import signature
 from itertools import product
 from types import SimpleNamespace
 
@@ -154,6 +155,8 @@ def test_every_kernel_is_covered():
         name for name, value in vars(kernels).items() if getattr(value, "__module__", "") == kernels.__name__
     }
     assert {name for name in offered if not name.startswith("_")} == set(OPERATIONS)
+    for name, operation in OPERATIONS.items():
+        assert signature(getattr(kernels, name)).parameters == signature(operation).parameters
     assert set(examples(np.random.default_rng(0), lambda: 1)) == set(OPERATIONS)
 
 
@@ -247,6 +250,8 @@ def test_other_calls_get_the_answer_or_the_error_that_numpy_gives():
     assert ops.matmul(ones[:, :0], ones[:0]).tolist() == [[0] * 3] * 2
     assert ops.matmul(ones, ones.T, np.float32(1)).tolist() == [[4, 4]] * 2
     assert ops.linear(ones, weight=ones.T, bias=ones[0, :2]).tolist() == [[4, 4]] * 2
+    assert ops.add(ones, 1.0).tolist() == ops.add(ones, [1, 1, 1]).tolist() == [[2] * 3] * 2
+    assert (ops.lookup(ones, [0]).shape, ops.lookup(ones, 1).shape) == ((1, 3), (3,))
     assert ops.relu(np.array([-1, 2])).tolist() == [0, 2]
     assert ops.lookup_backward(ones, np.array([-1, 0]), ones).tolist() == ones.tolist()
     for wrong in (3, -4):

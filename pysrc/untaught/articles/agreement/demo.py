@@ -82,7 +82,7 @@ class AgreementExperiment(Experiment):
     def _score_each(self, sentences: Sentences) -> Array:
         logits, pattern = self.model.skim(sentences.tokens)
         each, is_right = np.arange(len(logits)), logits.argmax(axis=1) == sentences.answers
-        right = is_right if is_finite(logits) else np.full(len(logits), np.nan)
+        right = is_right if is_finite(logits) else np.where(np.isfinite(logits).all(axis=1), is_right, np.nan)
         looks = (pattern[each, :, nouns].mean(axis=1) for nouns in (sentences.subjects, sentences.nears))
         return np.array([right, *looks], float)
 

@@ -46,7 +46,7 @@ def _as_indices(x: Array) -> Array:
     return x.astype(np.int32, copy=False)
 
 
-def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
+def matmul(a: Array, b: Array, bias: Array | None = None, /) -> Array:
     _require(a.ndim == b.ndim == 2)
     (rows, inner), (depth, columns) = a.shape, b.shape
     _require(inner == depth and (bias is None or np.shape(bias) == (columns,)))
@@ -75,27 +75,27 @@ def linear_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array
     return d_x, d_weight
 
 
-def add(x: Array, y: Array) -> Array:
-    _require(x.shape[-y.ndim :] == y.shape and y.size > 0)
+def add(x: Array, y: Array, /) -> Array:
+    _require(type(x) is type(y) is np.ndarray and x.shape[-y.ndim :] == y.shape and y.size > 0)
     out = np.empty(x.shape, _FLOAT)
     _wasm.add(x, y, out, x.size // y.size, y.size)
     return out
 
 
-def sum_rows(x: Array) -> Array:
+def sum_rows(x: Array, /) -> Array:
     _require(x.ndim == 2)
     out = np.zeros(x.shape[1], _FLOAT)
     _wasm.sum_rows(x, out, *x.shape)
     return out
 
 
-def sum_squares(x: Array) -> float:
+def sum_squares(x: Array, /) -> float:
     out = np.empty(1, _FLOAT)
     _wasm.sum_squares(x, out, x.size)
     return out.item()
 
 
-def join_heads(weight: Array) -> Array:
+def join_heads(weight: Array, /) -> Array:
     _require(weight.ndim == 3)
     heads, rows, size = weight.shape
     out = np.empty((rows, heads * size), _FLOAT)
@@ -103,7 +103,7 @@ def join_heads(weight: Array) -> Array:
     return out
 
 
-def split_heads(matrix: Array, heads: int) -> Array:
+def split_heads(matrix: Array, heads: int, /) -> Array:
     _require(matrix.ndim == 2 and heads > 0 and matrix.shape[1] % heads == 0)
     rows, size = len(matrix), matrix.shape[1] // heads
     out = np.empty((heads, rows, size), _FLOAT)
@@ -111,7 +111,7 @@ def split_heads(matrix: Array, heads: int) -> Array:
     return out
 
 
-def project(x: Array, weight: Array) -> Array:
+def project(x: Array, weight: Array, /) -> Array:
     _require(weight.ndim == 3 and x.shape[-1:] == weight.shape[1:2] and x.size > 0)
     heads, width, size = weight.shape
     out = np.empty((*x.shape[:-1], heads, size), _FLOAT)
@@ -119,7 +119,7 @@ def project(x: Array, weight: Array) -> Array:
     return out
 
 
-def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Array]:
+def project_backward(d_out: Array, x: Array, weight: Array, /) -> tuple[Array, Array]:
     _require(weight.ndim == 3 and x.shape[-1:] == weight.shape[1:2] and x.size > 0)
     heads, width, size = weight.shape
     _require(d_out.shape == (*x.shape[:-1], heads, size))
@@ -128,75 +128,75 @@ def project_backward(d_out: Array, x: Array, weight: Array) -> tuple[Array, Arra
     return grads
 
 
-def lookup(table: Array, indices: Array) -> Array:
-    _require(table.ndim > 0 and table.size > 0)
+def lookup(table: Array, indices: Array, /) -> Array:
+    _require(type(indices) is np.ndarray and table.ndim > 0 and table.size > 0)
     rows = len(table)
     out = np.empty((*indices.shape, *table.shape[1:]), _FLOAT)
     _wasm.lookup(table, _as_indices(indices), out, indices.size, table.size // rows, rows)
     return out
 
 
-def lookup_backward(d_out: Array, indices: Array, table: Array) -> Array:
+def lookup_backward(d_out: Array, indices: Array, table: Array, /) -> Array:
     _require(table.ndim == 2 and d_out.shape == (*indices.shape, table.shape[1]))
     d_table = np.zeros(table.shape, table.dtype)
     _wasm.lookup_backward(d_out, _as_indices(indices), d_table, indices.size, table.shape[1], len(table))
     return d_table
 
 
-def relu(x: Array) -> Array:
+def relu(x: Array, /) -> Array:
     out = np.empty(x.shape, _FLOAT)
     _wasm.relu(x, out, x.size)
     return out
 
 
-def relu_backward(d_out: Array, out: Array) -> Array:
+def relu_backward(d_out: Array, out: Array, /) -> Array:
     _require(d_out.shape == out.shape)
     d_x = np.empty(out.shape, _FLOAT)
     _wasm.relu_backward(d_out, out, d_x, out.size)
     return d_x
 
 
-def layer_norm(x: Array, gain: Array, bias: Array) -> Array:
+def layer_norm(x: Array, gain: Array, bias: Array, /) -> Array:
     _require(x.shape[-1:] == gain.shape == bias.shape)
     out = np.empty(x.shape, _FLOAT)
     _wasm.layer_norm(x, gain, bias, out, *_as_rows(x))
     return out
 
 
-def layer_norm_backward(d_out: Array, x: Array, gain: Array) -> tuple[Array, Array, Array]:
+def layer_norm_backward(d_out: Array, x: Array, gain: Array, /) -> tuple[Array, Array, Array]:
     _require(d_out.shape == x.shape and gain.shape == x.shape[-1:])
     grads = np.empty(x.shape, _FLOAT), np.zeros(gain.shape, _FLOAT), np.zeros(gain.shape, _FLOAT)
     _wasm.layer_norm_backward(d_out, x, gain, *grads, *_as_rows(x))
     return grads
 
 
-def softmax(x: Array) -> Array:
+def softmax(x: Array, /) -> Array:
     out = np.empty(x.shape, _FLOAT)
     _wasm.softmax(x, out, *_as_rows(x))
     return out
 
 
-def softmax_backward(d_out: Array, out: Array) -> Array:
+def softmax_backward(d_out: Array, out: Array, /) -> Array:
     _require(d_out.shape == out.shape)
     d_x = np.empty(out.shape, _FLOAT)
     _wasm.softmax_backward(d_out, out, d_x, *_as_rows(out))
     return d_x
 
 
-def log_softmax(x: Array) -> Array:
+def log_softmax(x: Array, /) -> Array:
     out = np.empty(x.shape, _FLOAT)
     _wasm.log_softmax(x, out, *_as_rows(x))
     return out
 
 
-def cross_entropy(logits: Array, targets: Array) -> tuple[float, Array]:
+def cross_entropy(logits: Array, targets: Array, /) -> tuple[float, Array]:
     _require(targets.shape == logits.shape[:-1])
     loss, d_logits = np.empty(1, _FLOAT), np.empty(logits.shape, _FLOAT)
     _wasm.cross_entropy(logits, _as_indices(targets), d_logits, loss, *_as_rows(logits))
     return loss.item(), d_logits
 
 
-def causal_pattern(q: Array, k: Array) -> Array:
+def causal_pattern(q: Array, k: Array, /) -> Array:
     batch, length, heads, _ = _per_head(q)
     _require(q.shape == k.shape)
     pattern = np.empty((batch, heads, length, length), _FLOAT)
@@ -204,7 +204,7 @@ def causal_pattern(q: Array, k: Array) -> Array:
     return pattern
 
 
-def mix_values(pattern: Array, v: Array) -> Array:
+def mix_values(pattern: Array, v: Array, /) -> Array:
     batch, length, heads, _ = _per_head(v)
     _require(pattern.shape == (batch, heads, length, length))
     z = np.empty(v.shape, _FLOAT)
@@ -212,7 +212,7 @@ def mix_values(pattern: Array, v: Array) -> Array:
     return z
 
 
-def attend_from(q: Array, k: Array, v: Array, places: Array) -> Array:
+def attend_from(q: Array, k: Array, v: Array, places: Array, /) -> Array:
     batch, length, heads, size = _per_head(k)
     _require(places.ndim == 1 and q.shape == (batch, len(places), heads, size) and v.shape == k.shape)
     z, shares = np.empty(q.shape, _FLOAT), np.empty((len(places), length), _FLOAT)
@@ -221,7 +221,7 @@ def attend_from(q: Array, k: Array, v: Array, places: Array) -> Array:
 
 
 def attention_backward(
-    d_out: Array, q: Array, k: Array, v: Array, pattern: Array
+    d_out: Array, q: Array, k: Array, v: Array, pattern: Array, /
 ) -> tuple[Array, Array, Array]:
     batch, length, heads, _ = _per_head(q)
     _require(d_out.shape == q.shape == k.shape == v.shape and pattern.shape == (batch, heads, length, length))
@@ -230,7 +230,7 @@ def attention_backward(
     return grads
 
 
-def match(one: Array, each: Array) -> Array:
+def match(one: Array, each: Array, /) -> Array:
     batch, length, heads, size = _per_head(each)
     _require(one.shape == (batch, heads, size))
     shares = np.empty((batch, heads, length), _FLOAT)
@@ -238,7 +238,7 @@ def match(one: Array, each: Array) -> Array:
     return shares
 
 
-def blend(shares: Array, each: Array) -> Array:
+def blend(shares: Array, each: Array, /) -> Array:
     batch, length, heads, size = _per_head(each)
     _require(shares.shape == (batch, heads, length))
     one = np.empty((batch, heads, size), _FLOAT)
@@ -246,7 +246,7 @@ def blend(shares: Array, each: Array) -> Array:
     return one
 
 
-def share_out(shares: Array, one: Array) -> Array:
+def share_out(shares: Array, one: Array, /) -> Array:
     _require(shares.ndim == one.ndim == 3 and shares.shape[:2] == one.shape[:2])
     batch, heads, length = shares.shape
     each = np.empty((batch, length, heads, one.shape[2]), _FLOAT)
@@ -255,13 +255,13 @@ def share_out(shares: Array, one: Array) -> Array:
 
 
 def adam_update(
-    weight: Array, grad: Array, memory: Array, beta1: float, beta2: float, rate: float, epsilon: float
+    weight: Array, grad: Array, memory: Array, beta1: float, beta2: float, rate: float, epsilon: float, /
 ) -> None:
     _require(grad.shape == weight.shape and memory.shape == (2, *weight.shape))
     _wasm.adam_update(weight, grad, memory, weight.size, 1 - beta1, 1 - beta2, rate, epsilon)
 
 
-def orthogonalise(matrix: Array) -> Array:
+def orthogonalise(matrix: Array, /) -> Array:
     _require(matrix.ndim == 2)
     out, spare = np.empty(matrix.shape, _FLOAT), np.empty(matrix.shape, _FLOAT)
     _wasm.orthogonalise(matrix, out, spare, np.empty((2, len(matrix), len(matrix)), _FLOAT), *matrix.shape)
