@@ -1,17 +1,13 @@
 // Runs a Python script on the cut-down runtime. The one argument is JSON: see publish/pyodide.py.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { brotliDecompressSync } from "node:zlib";
 import { boot } from "../js/runtime/boot.js";
 
 const { stock, archives, scratch, mounts, script, args } = JSON.parse(process.argv[2]);
 const load = (name) => import(pathToFileURL(join(stock, name)).href);
-const unpack = (path) => new Uint8Array(brotliDecompressSync(readFileSync(path))).buffer;
-const parts = Object.fromEntries(Object.entries(archives).map(([role, path]) => [role, unpack(path)]));
-// Under Node, Pyodide reads these two from files and does not fetch them.
-writeFileSync(join(scratch, "pyodide.asm.wasm"), Buffer.from(parts.interpreter));
-writeFileSync(join(scratch, "python_stdlib.zip"), Buffer.from(parts.stdlib));
+const read = (path) => new Uint8Array(readFileSync(path)).buffer;
+const parts = Object.fromEntries(Object.entries(archives).map(([role, path]) => [role, read(path)]));
 
 const { loadPyodide } = await load("pyodide.mjs");
 const pyodide = await boot(loadPyodide, (await load("pyodide.asm.mjs")).default, parts, {

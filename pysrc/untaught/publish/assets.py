@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from untaught.basics import Json, UntaughtError
 from untaught.publish.downloads import node_modules, numpy_wheel
 from untaught.publish.places import SITE
-from untaught.publish.runtime import package_zip, packed_guests, packed_runtime
+from untaught.publish.runtime import package_zip, packed_runtime
 from untaught.publish.tools import cached, digest
 
 _SITE_PACKAGES = "/lib/python3.14/site-packages/*"
@@ -83,9 +83,7 @@ class Assets:
 
     def runtime(self, guests: list[str] | None = None) -> Json:
         # Under a name that no host will unpack or mislabel.
-        contents = {f"{role}.bin": path.read_bytes() for role, path in packed_runtime(guests).items()}
-        if guests:
-            contents["guest.bin"] = packed_guests(guests).read_bytes()
+        contents = {f"{role}.bin": content for role, content in packed_runtime(guests).items()}
         brotli = node_modules() / "brotli-dec-wasm"
         decoder = (brotli / "pkg/brotli_dec_wasm_bg.wasm").read_bytes()
         contents["decoder.bin"] = gzip.compress(decoder, mtime=0)

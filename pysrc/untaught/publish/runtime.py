@@ -35,7 +35,7 @@ def package_zip() -> bytes:
     )
 
 
-def packed_guests(names: list[str]) -> Path:
+def _guests_zip(names: list[str]) -> bytes:
     """Other people's articles: their Python, and the data files beside it."""
     files = {}
     for name in names:
@@ -47,7 +47,7 @@ def packed_guests(names: list[str]) -> Path:
         ]
         for path in (*for_the_browser(folder), *data, folder / "page.md"):
             files[f"untaught-guests/{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
-    return squeezed(", ".join(names), zipped(files))
+    return zipped(files)
 
 
 def _packed(doing: str, job: dict[str, object], source: bytes = b"") -> list[Path]:
@@ -63,8 +63,8 @@ def _packed(doing: str, job: dict[str, object], source: bytes = b"") -> list[Pat
     return sorted(cached(f"runtime-{key}", pack).glob("*.zip"))
 
 
-def packed_runtime(guests: list[str] | None = None) -> dict[str, Path]:
-    """Compressed files by role: the interpreter, the standard library, NumPy and this package.
+def runtime_parts(guests: list[str] | None = None) -> dict[str, bytes]:
+    """Files by role: the interpreter, the standard library, NumPy, this package and any guests.
 
     The libraries are cut down to what this package and the guests import, and change only when that does.
     """
@@ -81,4 +81,10 @@ def packed_runtime(guests: list[str] | None = None) -> dict[str, Path]:
     files = {"interpreter": node_modules() / "pyodide/pyodide.asm.wasm"} | {
         path.stem: path for path in archives
     }
-    return {role: squeezed(path.name, path.read_bytes()) for role, path in files.items()}
+    parts = {role: path.read_bytes() for role, path in files.items()}
+    return parts | ({"guest": _guests_zip(guests)} if guests else {})
+
+
+def packed_runtime(guests: list[str] | None = None) -> dict[str, bytes]:
+    """The same parts as a page downloads them."""
+    return squeezed("the runtime", runtime_parts(guests))

@@ -19,7 +19,7 @@ from untaught.publish.build import chosen_articles
 from untaught.publish.pages import Draft
 from untaught.publish.places import SITE
 from untaught.publish.pyodide import run_script
-from untaught.publish.runtime import packed_runtime
+from untaught.publish.runtime import runtime_parts
 
 
 def _wishes(article: Article, most_tasks: int | None) -> list[Json]:
@@ -56,7 +56,7 @@ def by_demo(articles: Sequence[Article]) -> dict[str, list[Article]]:
 
 def main(given: Sequence[Path]) -> None:
     groups = by_demo(chosen_articles(given, None)).values()
-    packed_runtime()
+    runtime_parts()
     with ThreadPoolExecutor(cpu_count()) as pool:
         for found in pool.map(work_out, groups):
             for name, entries in found.items():

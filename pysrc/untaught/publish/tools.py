@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -65,11 +65,17 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     return folder
 
 
-def squeezed(what: str, content: bytes) -> Path:
-    """Compressed here, since many hosts compress nothing."""
+def squeezed(what: str, contents: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Compressed here, since many hosts compress nothing. Those not in the cache are done side by side."""
+    kept_as = {name: f"brotli-{digest(content)}" for name, content in contents.items()}
+    with tempfile.TemporaryDirectory(dir=cache()) as scratch:
+        owed = [name for name in contents if not (cache() / kept_as[name]).exists()]
+        for name in owed:
+            Path(scratch, name).write_bytes(contents[name])
+        if owed:
+            call(f"Compressing {what}", [find("node"), SITE / "tools/squeeze.js", *owed], Path(scratch))
 
-    def compress(folder: Path) -> None:
-        (folder / "packed.bin").write_bytes(content)
-        call(f"Compressing {what}", [find("node"), SITE / "tools/squeeze.js", "packed.bin"], folder)
+        def kept(name: str) -> Path:
+            return cached(kept_as[name], lambda folder: Path(scratch, name).rename(folder / "packed.bin"))
 
-    return cached(f"brotli-{digest(content)}", compress) / "packed.bin"
+        return {name: (kept(name) / "packed.bin").read_bytes() for name in contents}
