@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from support.documents import ROOT
 from support.panel import Panel
 from untaught.publish.articles import our_articles
+from untaught.publish.assets import bundle
 
 PAGES = [*(article.path for article in our_articles()), "embed/agreement/", "embed/dice/"]
 PHONE = {"width": 360, "height": 800}
@@ -32,6 +33,12 @@ CLASHING_LABELS = """() => [...document.querySelectorAll(".chart svg")].flatMap(
 })"""
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main :not(sup, script, title)")]
   .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
+DRAW_ARCS = """import { arcs } from "untaught/charts/arcs.js";
+window.drawArcs = (data) => {
+  const chart = Object.assign(document.createElement("div"), { className: "chart" });
+  document.querySelector("main p").after(chart);
+  arcs(chart, data, { height: 80, shares: true, roles: [{ at: 3, name: "subject", style: "subject" }] });
+};"""
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -56,6 +63,21 @@ def test_a_long_sentence_reads_along_one_line_on_a_phone(visit):
     assert len(boxes) > 10
     assert max(box["top"] for box in boxes) - min(box["top"] for box in boxes) < 2
     assert all(one["left"] >= 0 and one["right"] < other["right"] <= 360 for one, other in pairwise(boxes))
+
+
+def test_a_crowded_sentence_keeps_its_first_word_whole_and_numbers_its_subject(new_page, host):
+    page = new_page(viewport=PHONE)
+    page.goto(f"{host.site}glossary/")
+    page.add_script_tag(content=bundle(DRAW_ARCS).decode())
+    words = ["committees", *["beside", "the", "cabinets"] * 3, "that", "wait"]
+    weights = [0.02, 0.02, 0.02, 0.2, *[0.02] * 7, 0.6]
+    page.evaluate("drawArcs", {"words": words, "lanes": [{"name": "mean", "weights": weights}]})
+    assert page.locator(".chart .word").all_text_contents() == words
+    assert (
+        page.locator(".chart .word").first.bounding_box()["x"] >= page.locator(".chart").bounding_box()["x"]
+    )
+    assert {"20%", "60%"} <= set(page.locator(".chart text").all_text_contents())
+    assert page.evaluate(CLASHING_LABELS) == []
 
 
 def test_by_keyboard_alone_with_announcements(visit):

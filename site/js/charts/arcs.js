@@ -6,6 +6,7 @@ import * as d3 from "./d3.js";
 
 const WORD_SIZE = 14;
 const SHARE_ROOM = 14; // under a lane, for its largest share
+const SHARE_MARGIN = 2;
 const NARROWEST_SLOT = 32;
 const [SLANT_DEGREES, LONGEST_SLANTED] = [50, 80];
 const [ACROSS, DOWN] = [Math.cos, Math.sin].map((side) => side((SLANT_DEGREES * Math.PI) / 180));
@@ -34,7 +35,7 @@ function pool(words, lanes, room) {
  * Even slots if the words fit them; or else each as wide as it needs; or else even ones, with the words slanted.
  * @param {string[]} words
  * @param {number} width
- * @returns {{slots: number[], large?: boolean, slanted?: boolean}}
+ * @returns {{slots: number[], large?: boolean, slanted?: boolean, indent?: number}}
  */
 function spacing(words, width) {
   const even = Math.min(width / words.length, 130);
@@ -44,7 +45,28 @@ function spacing(words, width) {
   const needs = words.map((word) => Math.max(textWidth(word, 12) + 5, NARROWEST_SLOT));
   const spare = (width - d3.sum(needs)) / words.length;
   if (spare >= 0) return { slots: needs.map((need) => need + spare) };
-  return { slots: words.map(() => even), slanted: true };
+  // The first words hang out to the left, so the row starts further in.
+  const overhangs = words.map(
+    (word, index) => Math.min(textWidth(word, 12), LONGEST_SLANTED) * ACROSS - (index + 0.5) * even,
+  );
+  const indent = Math.max(0, ...overhangs);
+  return { slots: words.map(() => (width - indent) / words.length), slanted: true, indent };
+}
+
+/**
+ * The words whose shares there is room to write: those that come `first`, and then the heaviest.
+ * @param {number[]} weights
+ * @param {number[]} first
+ * @param {(index: number) => number} x
+ */
+function numbered(weights, first, x) {
+  const half = (/** @type {number} */ index) => textWidth(percent(weights[index])) / 2 + SHARE_MARGIN;
+  /** @type {number[]} */
+  const chosen = [];
+  for (const index of [...first, ...[...weights.keys()].sort((a, b) => weights[b] - weights[a])])
+    if (chosen.every((other) => Math.abs(x(index) - x(other)) >= half(index) + half(other)))
+      chosen.push(index);
+  return chosen.sort((a, b) => a - b);
 }
 
 /**
@@ -64,9 +86,9 @@ export function arcs(element, data, { height, shares, roles = [] }) {
   const room = Math.floor((width - left) / (shares ? NARROWEST_SLOT - 5 : NARROWEST_SLOT + 2));
   const { words, lanes, shift } = pool(data.words, data.lanes, room);
   const texts = words.map((word, index) => (shift && !index ? "…" : word));
-  const { slots, large, slanted } = spacing(texts, width - left - 8);
+  const { slots, large, slanted, indent = 0 } = spacing(texts, width - left - 8);
   const drop = slanted ? Math.ceil(Math.min(widest(texts), LONGEST_SLANTED) * DOWN) - 8 : 0;
-  const [slot, start] = [Math.min(...slots), (width + left - d3.sum(slots)) / 2];
+  const start = (width + left + indent - d3.sum(slots)) / 2;
   const x = (/** @type {number} */ index) => start + d3.sum(slots.slice(0, index)) + slots[index] / 2;
   const description = lanes.map(({ name, weights }) => {
     const heaviest = d3.maxIndex(weights);
@@ -76,6 +98,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
 
   const parts = lanes.length + (shares ? 0.6 : 0);
   const source = x(words.length - 1);
+  const withRoles = roles.flatMap(({ at }) => (at !== null && at - shift in words ? [at - shift] : []));
   lanes.forEach(({ name, weights }, row) => {
     const isMain = shares && row === lanes.length - 1;
     const room = isMain ? (height / parts) * 1.6 : height / parts - SHARE_ROOM;
@@ -102,13 +125,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
       });
     });
     const heaviest = d3.maxIndex(weights);
-    const fitsBeside = (/** @type {number} */ index) =>
-      slot > 36 ||
-      (slot > 28 && weights[index] >= 0.005 && Math.abs(index - heaviest) > 1) ||
-      (slot > 31 && weights[heaviest] < 0.995);
-    for (const index of [...weights.keys()].filter(
-      (each) => each === heaviest || (isMain && fitsBeside(each)),
-    )) {
+    for (const index of isMain ? numbered(weights, [heaviest, ...withRoles], x) : [heaviest]) {
       const emphasis = isMain && index === heaviest ? "strong" : "";
       label(lane, percent(weights[index]), x(index), base + (isMain ? 11 : 8), `tint middle ${emphasis}`);
     }
@@ -119,7 +136,7 @@ export function arcs(element, data, { height, shares, roles = [] }) {
     const role = roles.find(({ at }) => at !== null && at - shift === index);
     const group = mark(svg, "g", { class: role?.style, "data-role": role?.name });
     // A slanted word hangs down and to the left from its arc's foot.
-    const text = slanted ? fit(word, Math.min(LONGEST_SLANTED, (x(index) - 2) / ACROSS)) : word;
+    const text = slanted ? fit(word, LONGEST_SLANTED) : word;
     const half = textWidth(text, large ? WORD_SIZE : 12) / 2;
     const middle = slanted ? x(index) + 6 - half : Math.min(Math.max(x(index), half), width - half);
     const turned = mark(group, "g", {
