@@ -11,7 +11,7 @@ DICE_VIEWS = {"machine": "", "play": "", "lens": "", "sheet": "", "dice/ablation
 DICE_VIEWS |= {"table": "≈ 5", "rewrite": "≈ 5", "circuit": ""}
 PLAYED = ("play", "rewrite")
 RESTARTS, SETTLING_RESTARTS, LAPS = 50, 5, 5
-TURNS, STEPS_PER_TURN, WARMING_STEPS = 9, 3, 20
+TURNS, STEPS_PER_TURN, WARMING_STEPS = 45, 3, 20
 
 
 @contextmanager

@@ -53,11 +53,12 @@ def test_the_readmes_figures_are_those_of_the_ledger_and_the_benchmark():
     for key in ("learns", "muon_rule_accuracy", "rule_muon_diagonal", "rule_muon_moved", "grammar_learns"):
         assert quotes.count(key) in readme, key
     assert quotes.median("muon_val_loss") in readme
-    for rival in ("jax-js", "NumPy under Pyodide"):
-        (ratio,) = re.findall(
-            rf"Training step: speed against {rival} \| ([\d.]+)", read("docs/performance.md")
-        )
-        assert ratio in readme
+    benchmark = read("docs/performance.md")
+    leads = dict(re.findall(r"Training step: speed against (jax-js|NumPy)[^|]*\| ([\d.]+)", benchmark))
+    assert f"{leads['NumPy']} times as fast as plain NumPy" in readme
+    quoted = re.search(r"([\d.]+) to ([\d.]+) times as fast as jax-js", readme)
+    assert quoted[0] in benchmark
+    assert float(quoted[1]) <= float(leads["jax-js"]) <= float(quoted[2])
 
 
 def test_the_documented_world_trains():
