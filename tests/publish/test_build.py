@@ -174,6 +174,17 @@ def test_an_authors_mistake_gets_its_file_and_line(tmp_path, name):
     assert re.search(message, done.stderr)
 
 
+def test_a_page_that_was_compiled_before_still_gives_its_line_and_its_changes(tmp_path):
+    (folder := tmp_path / "again").mkdir()
+    (page := folder / "page.md").write_text("+++\n+++\n\n{{ 1 / 0 }}\n")
+    for _ in range(2):
+        with pytest.raises(ValueError, match=r"page.md, line 4: ZeroDivisionError"):
+            build.build_site(tmp_path / "out", given=[folder])
+    page.write_text("+++\n+++\n\n{{ 1 / 8 }}\n")
+    build.build_site(tmp_path / "out", given=[folder])
+    assert "0.125" in (tmp_path / "out/again/index.html").read_text("utf-8")
+
+
 def test_a_folder_with_the_name_of_one_of_ours_leaves_ours_whole(tmp_path):
     assert main(["new", str(tmp_path / "grammar")]) == 0
     program = (

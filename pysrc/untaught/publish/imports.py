@@ -4,6 +4,7 @@ import ast
 import sys
 import sysconfig
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from untaught.basics import UntaughtError
@@ -25,10 +26,10 @@ def for_the_browser(folder: Path) -> list[Path]:
     return sorted(filter(is_wanted, folder.rglob("*.py")))
 
 
-def _is_standard_module(name: str) -> bool:
-    place = Path(sysconfig.get_path("stdlib"), *name.split("."))
+@cache
+def _standard_modules_in(package: str) -> set[str]:
     # By listing, since some disks would find decoder.py when asked for Decoder.py.
-    return any(path.stem == place.name for path in place.parent.glob("*"))
+    return {path.stem for path in Path(sysconfig.get_path("stdlib"), *package.split(".")).glob("*")}
 
 
 def _asked_for(tree: ast.AST) -> Iterator[tuple[str, int]]:
@@ -37,16 +38,18 @@ def _asked_for(tree: ast.AST) -> Iterator[tuple[str, int]]:
             yield from ((alias.name, node.lineno) for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module, node.lineno
-            members = (f"{node.module}.{alias.name}" for alias in node.names)
-            yield from ((member, node.lineno) for member in members if _is_standard_module(member))
+            members = (alias.name for alias in node.names if alias.name in _standard_modules_in(node.module))
+            yield from ((f"{node.module}.{member}", node.lineno) for member in members)
             if node.module in ("numpy", "numpy.random"):
                 yield from _of_numpy(
                     [*node.module.split(".")[1:]], [alias.name for alias in node.names], node.lineno
                 )
         elif isinstance(node, ast.Attribute):
-            first, *middle, last = ast.unparse(node).split(".")
-            if first in ("np", "numpy"):
-                yield from _of_numpy(middle, [last], node.lineno)
+            match node.value:
+                case ast.Name("np" | "numpy"):
+                    yield from _of_numpy([], [node.attr], node.lineno)
+                case ast.Attribute(ast.Name("np" | "numpy"), part):
+                    yield from _of_numpy([part], [node.attr], node.lineno)
 
 
 def _of_numpy(within: list[str], names: list[str], line: int) -> Iterator[tuple[str, int]]:
@@ -59,6 +62,11 @@ def _of_numpy(within: list[str], names: list[str], line: int) -> Iterator[tuple[
             yield _WHOLE_RANDOM, line
 
 
+@cache
+def _asked_for_in(source: bytes) -> list[tuple[str, int]]:
+    return list(_asked_for(ast.parse(source)))
+
+
 def modules_of(folder: Path) -> dict[str, str]:
     """Each with the first place that asks for it. Anything but NumPy and the standard library is refused."""
     found: dict[str, str] = {}
@@ -66,10 +74,10 @@ def modules_of(folder: Path) -> dict[str, str]:
     own = {"untaught", *(source.relative_to(folder).parts[0].removesuffix(".py") for source in sources)}
     for source in sources:
         try:
-            tree = ast.parse(source.read_bytes(), source)
+            asked = _asked_for_in(source.read_bytes())
         except SyntaxError as error:
             raise UntaughtError(f"{source}, line {error.lineno}: {error.msg}.") from None
-        for module, line in _asked_for(tree):
+        for module, line in asked:
             top = module.split(".")[0]
             if top == "numpy" or top in sys.stdlib_module_names:
                 found.setdefault(module, f"{source}, line {line}")

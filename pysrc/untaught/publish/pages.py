@@ -9,11 +9,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cache
 from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from jinja2 import (
     ChoiceLoader,
     Environment,
+    FileSystemBytecodeCache,
     FileSystemLoader,
     FunctionLoader,
     PrefixLoader,
@@ -34,6 +37,7 @@ from untaught.publish import figures, prose
 from untaught.publish.articles import Article
 from untaught.publish.figures import Placed
 from untaught.publish.places import PACKAGE, SITE
+from untaught.publish.tools import cached, digest
 from untaught.training import runfile
 from untaught.training.language import LanguageExperiment
 from untaught.training.link import SPEED
@@ -65,8 +69,15 @@ def _environment(article: Article) -> Environment:
     page = FunctionLoader(lambda name: (article.body, str(article.page), None) if name == "page" else None)
     own = FileSystemLoader([*map(folders.place, article.homes), PACKAGE], encoding="utf-8-sig")
     loader = ChoiceLoader([page, PrefixLoader({"base": base}), own, base])
+    # Jinja notices a changed template, but not a change to itself or to the options here.
+    compiler = digest(version("jinja2").encode(), Path(__file__).read_bytes())
     templates = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        bytecode_cache=FileSystemBytecodeCache(str(cached(f"templates-{compiler}", lambda _: None))),
     )
     templates.filters |= {
         "inline_json": _inline_json,
