@@ -6,7 +6,7 @@ import sys
 
 from bootstrap import ROOT, prepare, run
 
-SIDE_BY_SIDE = ["--numprocesses=2", "--dist=loadfile"]
+SIDE_BY_SIDE = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 
 
 def install_node_tools() -> str:

@@ -1,9 +1,20 @@
 import os
+import tempfile
 
 import pytest
 
 # The matrices are small, and BLAS threads only fight over them.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_configure(config):
+    """Before any worker starts, so that they all share one library of whole runs."""
+    from support import library
+
+    if library.PLACE not in os.environ:
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        os.environ[library.PLACE] = folder.name
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -13,11 +13,10 @@ LAPTOP = {"width": 1280, "height": 800}
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    # Drawing the browser's own windows and emulating a GPU both slow the suite. So does optimising
-    # most of the interpreter in every short-lived page, so only the hottest code is optimised.
+    # Drawing the browser's own windows and emulating a GPU both slow the suite.
     return {
         "executable_path": shutil.which("chromium-headless-shell") or LAUNCH["executable_path"],
-        "args": [*LAUNCH["args"], "--disable-gpu", "--js-flags=--wasm-tiering-budget=400000000"],
+        "args": [*LAUNCH["args"], "--disable-gpu"],
     }
 
 
@@ -51,17 +50,17 @@ def lender(browser, lasting_host):
 def new_page(browser, lender):
     """Makes pages. A console error fails the test, unless it is one that was `expected`.
 
-    A page that is `cold`, or has options for its profile, gets a fresh one and starts its own Python.
+    A `cold` page starts its own Python. So does one with `options`, which gets a profile of its own.
     """
     errors = []
     with ExitStack() as cleanups:
         cleanups.callback(lender.close_pages)
 
         def make(expected=(), viewport=LAPTOP, cold=False, **options):
-            if cold or options:
+            if options:
                 page = cleanups.enter_context(new_profile(browser, **options)).new_page()
             else:
-                page = lender.new_page()
+                page = lender.new_page(cold)
 
             def hear(message):
                 if message.type == "error" and not any(text in message.text for text in expected):

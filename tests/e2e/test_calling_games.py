@@ -7,13 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 import untaught
+from support import library
 from support.panel import same_weights
 
 
 @pytest.fixture(scope="module")
 def trained_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("runs") / "dice.npz"
-    untaught.train("dice").save(path)
+    library.trained("dice").save(path)
     return path
 
 
@@ -187,13 +188,16 @@ def test_the_hunt(rule):
     expect(rule.figure("hunt")).to_contain_text("other weights than the model has now")
 
 
-def test_noise_past_a_tenth_turns_the_top_guess(visit):
-    panel = visit("noisy-dice/").set("Noise", 0.25).until("ready").train()
-    assert panel.metric("self_call_rate") > 0.95
-    assert panel.metric("rule_accuracy") < 0.15
-    assert panel.metric("val_loss") - panel.metric("floor") < 0.015
+def test_the_noise_slider_and_a_sweep_on_one_core(visit):
+    """Where this run ends is checked under Node."""
+    panel = visit("noisy-dice/").set("Noise", 0.25).until("ready").press("Step").shows("examples", 8)
+    run = untaught.Run("noisy-dice", noise=0.25).train(1)
+    assert panel.saved_run().settings == run.settings
+    for name in ("self_call_rate", "rule_accuracy", "val_loss", "floor"):
+        assert panel.metric(name) == pytest.approx(run.metrics()[name], abs=0.01), name
     expect(panel.figure("odds").locator('[data-level="true"]')).to_have_count(1)
 
+    panel.page.evaluate("void Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })")
     panel.press("Sweep the noise")
     sweep = panel.figure("sweep")
     expect(sweep).not_to_contain_text("Stored runs")

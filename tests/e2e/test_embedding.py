@@ -84,6 +84,7 @@ def test_a_host_with_wrong_types_a_strict_policy_and_no_storage(blog, new_page, 
     page = new_page(cold=True)
     page.add_init_script(DENY_STORAGE)
     panel = embedded(blog(elements(host, 'demo="clockwork"'), page)).until("ready").train()
+    assert [path for path in host.downloads if "interpreter" in path]
     assert panel.metric("val_loss") < 0.002
     assert panel.download(panel.tool("baselines", "PNG")).stat().st_size
 
@@ -104,12 +105,12 @@ def test_a_sandboxed_frame_under_the_documented_policy(blog, host):
 @pytest.mark.parametrize("demo", demo_names())
 def test_the_first_figure_comes_within_250_kb_and_before_python(new_page, host, site, demo):
     page = new_page(cold=True)
-    page.route("**/worker-*.js", lambda route: None)
+    page.route("**/worker-*.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
     page.goto(f"{host.site}{demo}/index.html")
     Panel(page).until_drawn()
     files = [site.parents[1] / path.lstrip("/") for path in host.requests if "woff2" not in path]
+    assert {".html", ".css", ".js"} <= {file.suffix for file in files}  # and so none came from a cache
     assert sum(len(gzip.compress(file.read_bytes())) for file in files) < 250_000
-    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_the_first_figure_needs_no_script(new_page, host):
@@ -121,6 +122,7 @@ def test_the_first_figure_needs_no_script(new_page, host):
 
 def test_a_second_demo_downloads_no_runtime(visit, host):
     panel = visit("agreement/", cold=True)
+    assert [path for path in host.downloads if "interpreter" in path]
     host.requests.clear()
     host.downloads.clear()
     panel.page.get_by_role("navigation").get_by_role("link", name="Clockwork").click()

@@ -23,6 +23,18 @@ MASH = """async () => {
 COUNT_REQUESTS = """window.requests = 0;
 const post = Worker.prototype.postMessage;
 Worker.prototype.postMessage = function (message) { requests++; post.call(this, message); };"""
+# Playwright's own clock would stay with the profile, which other pages share.
+LONG_WAITS = """const [waits, startTimer, stopTimer] = [new Map(), setTimeout, clearTimeout];
+window.clearTimeout = (id) => (waits.delete(id), stopTimer(id));
+window.setTimeout = (task, milliseconds = 0) => {
+  const end = () => (clearTimeout(id), task());
+  const id = startTimer(end, milliseconds);
+  waits.set(id, { end, milliseconds });
+  return id;
+};
+window.skipWaitsOfUpTo = (most) => {
+  for (const [id, { end, milliseconds }] of [...waits]) if (waits.has(id) && milliseconds <= most) end();
+};"""
 HIDE = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
@@ -54,13 +66,13 @@ def test_a_failed_download_can_be_retried(visit, host, name, answer):
 
 def test_a_stalled_download_is_not_an_endless_wait(new_page, host):
     page = new_page(cold=True)
-    page.clock.install()
+    page.add_init_script(LONG_WAITS)
     page.route("**/numpy-*.bin", lambda route: None)
     page.goto(f"{host.site}agreement/")
     panel = Panel(page)
     expect(panel.part("status")).to_contain_text("Loading Python")
     for _ in range(100):  # other files may still be arriving, and each byte puts the deadline back
-        page.clock.fast_forward(21_000)
+        page.evaluate("skipWaitsOfUpTo(21_000)")
         page.wait_for_timeout(100)
         if panel.root.get_attribute("data-state") == "error":
             break
@@ -71,12 +83,12 @@ def test_a_stalled_download_is_not_an_endless_wait(new_page, host):
 
 def test_a_dead_worker_is_noticed_and_replaced(new_page, host):
     page = new_page(cold=True)
-    page.clock.install()
+    page.add_init_script(LONG_WAITS)
     page.goto(f"{host.site}agreement/")
     panel = Panel(page).until("ready").set("Heads", 2).shows("parameters", 4692)
     page.workers[0].evaluate("self.onmessage = null")
     panel.press("Step")
-    page.clock.fast_forward(21_000)
+    page.evaluate("skipWaitsOfUpTo(21_000)")
     expect(panel.until("error").part("status")).to_contain_text("Python stopped answering.")
     host.intercept = lambda handler: "numpy-" in handler.path and (garble(handler) or True)
     panel.press("Retry")

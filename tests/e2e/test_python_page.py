@@ -46,6 +46,9 @@ def test_errors_are_text_and_a_loop_can_be_stopped(new_page, host):
     expect(output.locator("img")).to_have_count(0)
     whole = "import numpy.fft, untaught.nn.kernels as k; print('<b>', k._wasm is not None)"
     expect(run(cell, whole)).to_have_text("<b> True")
+    assert run(cell, "for n in range(20000): print(n)").bounding_box()["height"] < 2000
+    expect(run(cell, "input()", ends="failed")).not_to_contain_text("Errno")
+    expect(run(cell, "import matplotlib", ends="failed")).to_contain_text("untaught.plot")
 
     expect(start(cell, "print('going'); any(iter(int, 1))")).to_contain_text("going")
     cell.get_by_role("button", name="Stop").click()
@@ -63,11 +66,10 @@ def test_the_documented_lines_work_in_a_bloggers_own_page(new_page, host, site):
     expect(page.get_by_text("Trap accuracy: 100%")).to_be_visible(timeout=PATIENCE_MS)
 
 
-def test_floods_and_missing_things_are_explained_and_cells_are_kept(new_page, host):
+def test_cells_are_kept_and_a_run_file_opens(new_page, host):
     cell = open_cells(new_page, host)[0]
-    assert run(cell, "for n in range(20000): print(n)").bounding_box()["height"] < 2000
-    expect(run(cell, "input()", ends="failed")).not_to_contain_text("Errno")
-    expect(run(cell, "import matplotlib", ends="failed")).to_contain_text("untaught.plot")
+    cell.get_by_role("textbox").fill("import matplotlib")
+    expect(cell.locator("[data-part=restore]")).to_be_visible()
     cell.page.reload()
     expect(cell.get_by_role("textbox")).to_have_text("import matplotlib")
 

@@ -1,5 +1,7 @@
 // Runs in a page that stays open, and lends its started Python workers to the pages that it opens.
 const pythons = [];
+// A started Python answers a request with no command at once.
+const NOTHING = { request: '{"demo": "agreement"}' };
 
 function start(url, files) {
   const python = { files, worker: new Worker(url, { type: "module" }), askers: [] };
@@ -29,8 +31,12 @@ class Loan {
       const files = JSON.stringify(message.files);
       const idle = pythons.find((python) => python.files === files && python.loan.isOver);
       this.python = Object.assign(idle ?? start(this.url, files), { loan: this });
-      // A started Python answers a request with no command at once, which tells the client that it is ready.
-      if (idle) return this.postMessage({ request: '{"demo": "agreement"}' });
+      if (idle) return this.postMessage(NOTHING); // the answer tells the client that it is ready
+    }
+    // A lent Python is warm already, so one slice of the warm-up stands for them all.
+    if (message.request?.includes('"command":"rehearse"')) {
+      if (this.hasRehearsed) return this.postMessage(NOTHING);
+      this.hasRehearsed = true;
     }
     if (!message.nap) this.python.askers.push(this);
     this.python.worker.postMessage(message);

@@ -3,6 +3,7 @@
 import pytest
 
 import untaught
+from support import library
 
 
 @pytest.fixture(scope="session")
@@ -17,4 +18,4 @@ def trained_clockwork():
 
 @pytest.fixture(scope="session")
 def trained_dice():
-    return untaught.train("dice")
+    return library.trained("dice")

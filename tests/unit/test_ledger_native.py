@@ -1,11 +1,14 @@
 import json
+from urllib.parse import urlencode
 
 import pytest
 
+from support import library
 from untaught import folders
 from untaught.cli import main
 from untaught.ledger import measure, report
 from untaught.ledger.claims import PERCENT, Claim
+from untaught.training.experiment import VERSION
 
 
 def test_claims_that_fail_are_reported_as_plainly_as_those_that_hold():
@@ -21,6 +24,10 @@ def test_claims_that_fail_are_reported_as_plainly_as_those_that_hold():
 
 
 ARTICLES = [folders.load(name, "claims") for name in folders.names() if folders.has(name, "claims")]
+
+
+def as_link(settings):
+    return urlencode({"v": VERSION} | settings)
 
 
 def test_reproduce_measures_claims_and_prints_only_json(capsys):
@@ -40,8 +47,10 @@ def test_reproduce_measures_claims_and_prints_only_json(capsys):
         ("induction", "again"),
     ],
 )
-def test_a_trial_observes_all_that_its_claims_read(article, trial):
+def test_a_trial_observes_all_that_its_claims_read(article, trial, monkeypatch):
     module = folders.load(article, "claims")
+    if trial == "muon":  # the run that many other tests use
+        monkeypatch.setattr(module, "train", lambda demo, **chosen: library.trained(demo, as_link(chosen)))
     seen = module.TRIALS[trial].observe(1)
     claims = [claim for rows in module.CLAIMS.values() for claim in rows if claim.trial == trial]
     held = {claim.key for claim in claims if claim.holds(seen[claim.observation])}

@@ -1,32 +1,46 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import playwright
 import pytest
 
+from support import library
 from untaught.publish.downloads import node_modules, numpy_wheel
-from untaught.publish.pyodide import run_script
+from untaught.publish.places import SITE
+from untaught.publish.pyodide import Script, node
 
 HERE = Path(__file__).parent
 collect_ignore = ["inside"]
 
 
-@pytest.fixture(autouse=True)
-def _newer_node(monkeypatch):
+@pytest.fixture(scope="session")
+def run_script():
     """Playwright brings a Node that is close to Chromium, and runs Pyodide faster than older ones."""
-    monkeypatch.setenv("PATH", str(Path(playwright.__file__).with_name("driver")), prepend=os.pathsep)
+    with ExitStack() as lasting:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PATH", str(Path(playwright.__file__).with_name("driver")), prepend=os.pathsep)
+            run = lasting.enter_context(node())
+        yield run
 
 
 @pytest.fixture
-def in_pyodide(tmp_path):
-    """Run one of the scripts in `inside` on the cut-down runtime, and return the finished process."""
-    stock = node_modules() / "pyodide"
-    mounts = {
+def in_pyodide(run_script, tmp_path):
+    """Run one of the scripts in `inside` on the cut-down runtime. It has to succeed."""
+    usual = {
         "/tests": HERE.parent,
+        "/tools": SITE / "tools",
         "/scratch": tmp_path,
-        "/spare/stock": stock,
+        "/library": Path(os.environ[library.PLACE]),
+        "/spare/stock": node_modules() / "pyodide",
         "/spare/wheel": numpy_wheel().parent,
         "/spare/packages": Path(pytest.__file__).parents[1],
     }
 
-    return lambda script, *args: run_script(HERE / "inside" / script, args, mounts)
+    def run(name, *args, mounts=()):
+        arguments = [f"/tests/wasm/inside/{name}", *args]
+        done = run_script(Script(HERE / "inside/with_library.py", arguments, usual | dict(mounts)))
+        assert done.succeeded, done.output
+        return done
+
+    return run

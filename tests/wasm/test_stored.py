@@ -12,9 +12,11 @@ GROUPS = stored.by_demo([article for article in our_articles() if article.page.w
 
 
 @pytest.mark.parametrize("demo", GROUPS)
-def test_stored_figures_are_true(demo):
+def test_stored_figures_are_true(in_pyodide, demo):
     """A sweep's runs are too many to repeat, so its first stands for them."""
-    found = stored.work_out(GROUPS[demo], most_tasks=1)
+    found = stored.work_out(
+        GROUPS[demo], lambda script: in_pyodide(script.file.name, mounts=script.mounts), most_tasks=1
+    )
     for article in GROUPS[demo]:
         kept = json.loads(article.page.with_name(STORED).read_bytes())
         assert kept.keys() == found[article.name].keys()

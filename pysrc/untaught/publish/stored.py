@@ -18,7 +18,7 @@ from untaught.publish.articles import Article
 from untaught.publish.build import chosen_articles
 from untaught.publish.pages import Draft
 from untaught.publish.places import SITE
-from untaught.publish.pyodide import run_script
+from untaught.publish.pyodide import Runner, Script, node
 from untaught.publish.runtime import runtime_parts
 
 
@@ -30,7 +30,7 @@ def _wishes(article: Article, most_tasks: int | None) -> list[Json]:
     return [{"demo": article.demo, "key": p.key, "wish": p.wish, "most_tasks": most_tasks} for p in below]
 
 
-def work_out(articles: Sequence[Article], most_tasks: int | None = None) -> dict[str, Json]:
+def work_out(articles: Sequence[Article], run: Runner, most_tasks: int | None = None) -> dict[str, Json]:
     """What each article's stored.json should hold. The articles are all about one demo, and share its run."""
     asked = {article.name: _wishes(article, most_tasks) for article in articles}
     if not any(asked.values()):
@@ -40,9 +40,9 @@ def work_out(articles: Sequence[Article], most_tasks: int | None = None) -> dict
         Path(work, "asked.json").write_text(
             json.dumps([wish for wishes in asked.values() for wish in wishes])
         )
-        done = run_script(SITE / "tools/store_figures.py", [], {"/job": Path(work)}, guests)
-        if done.returncode:
-            raise UntaughtError(f"A figure could not be stored: {done.stdout.strip().splitlines()[-1]}")
+        done = run(Script(SITE / "tools/store_figures.py", mounts={"/job": Path(work)}, guests=guests))
+        if not done.succeeded:
+            raise UntaughtError(f"A figure could not be stored: {done.output.strip().splitlines()[-1]}")
         found = figures.rounded(json.loads(Path(work, "found.json").read_bytes()))
     return {
         name: {wish["key"]: found[wish["key"]] for wish in wishes} for name, wishes in asked.items() if wishes
@@ -54,11 +54,16 @@ def by_demo(articles: Sequence[Article]) -> dict[str, list[Article]]:
     return {demo: [article for article in articles if article.demo == demo] for demo in demos}
 
 
+def _work_out_apart(articles: Sequence[Article]) -> dict[str, Json]:
+    with node() as run:
+        return work_out(articles, run)
+
+
 def main(given: Sequence[Path]) -> None:
     groups = by_demo(chosen_articles(given, None)).values()
     runtime_parts()
     with ThreadPoolExecutor(cpu_count()) as pool:
-        for found in pool.map(work_out, groups):
+        for found in pool.map(_work_out_apart, groups):
             for name, entries in found.items():
                 lines = (
                     f"{json.dumps(key)}:{json.dumps(entry, separators=(',', ':'))}"

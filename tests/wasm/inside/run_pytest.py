@@ -46,9 +46,7 @@ def guarded_import(name, globals=None, locals=None, fromlist=(), level=0):
 
 
 def main():
-    sys.dont_write_bytecode = True
     sys.meta_path.append(SpareFinder)
-    sys.path.append("/tests")
     builtins.__import__ = guarded_import
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 
