@@ -193,8 +193,9 @@ def test_the_noise_slider_and_a_sweep_on_one_core(visit):
     panel = visit("noisy-dice/").set("Noise", 0.25).until("ready").press("Step").shows("examples", 8)
     run = untaught.Run("noisy-dice", noise=0.25).train(1)
     assert panel.saved_run().settings == run.settings
+    scores = run.metrics()
     for name in ("self_call_rate", "rule_accuracy", "val_loss", "floor"):
-        assert panel.metric(name) == pytest.approx(run.metrics()[name], abs=0.01), name
+        assert panel.metric(name) == pytest.approx(scores[name], abs=0.01), name
     expect(panel.figure("odds").locator('[data-level="true"]')).to_have_count(1)
 
     panel.page.evaluate("void Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })")

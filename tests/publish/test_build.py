@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import pytest
 
 from untaught.cli import main
-from untaught.publish import build, downloads, output, single, tools
+from untaught.publish import build, downloads, imports, output, single, tools
 from untaught.training.demos import demo_names
 
 COMMAND = [sys.executable, "-m", "untaught"]
@@ -172,6 +172,12 @@ def test_an_authors_mistake_gets_its_file_and_line(tmp_path, name):
     )
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert re.search(message, done.stderr)
+
+
+def test_a_warning_about_an_authors_python_names_their_file(tmp_path, recwarn):
+    (tmp_path / "demo.py").write_text(r'PATTERN = "\d"')
+    imports.modules_of(tmp_path)
+    assert [warning.filename for warning in recwarn] == [str(tmp_path / "demo.py")]
 
 
 def test_a_page_that_was_compiled_before_still_gives_its_line_and_its_changes(tmp_path):

@@ -63,8 +63,8 @@ def _of_numpy(within: list[str], names: list[str], line: int) -> Iterator[tuple[
 
 
 @cache
-def _asked_for_in(source: bytes) -> list[tuple[str, int]]:
-    return list(_asked_for(ast.parse(source)))
+def _asked_for_in(content: bytes, source: Path) -> list[tuple[str, int]]:
+    return list(_asked_for(ast.parse(content, source)))
 
 
 def modules_of(folder: Path) -> dict[str, str]:
@@ -74,7 +74,7 @@ def modules_of(folder: Path) -> dict[str, str]:
     own = {"untaught", *(source.relative_to(folder).parts[0].removesuffix(".py") for source in sources)}
     for source in sources:
         try:
-            asked = _asked_for_in(source.read_bytes())
+            asked = _asked_for_in(source.read_bytes(), source)
         except SyntaxError as error:
             raise UntaughtError(f"{source}, line {error.lineno}: {error.msg}.") from None
         for module, line in asked:

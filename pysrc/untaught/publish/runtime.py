@@ -87,4 +87,4 @@ def runtime_parts(guests: list[str] | None = None) -> dict[str, bytes]:
 
 def packed_runtime(guests: list[str] | None = None) -> dict[str, bytes]:
     """The same parts as a page downloads them."""
-    return squeezed("the runtime", runtime_parts(guests))
+    return squeezed(runtime_parts(guests))

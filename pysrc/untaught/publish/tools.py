@@ -65,7 +65,7 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     return folder
 
 
-def squeezed(what: str, contents: Mapping[str, bytes]) -> dict[str, bytes]:
+def squeezed(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     """Compressed here, since many hosts compress nothing. Those not in the cache are done side by side."""
     kept_as = {name: f"brotli-{digest(content)}" for name, content in contents.items()}
     with tempfile.TemporaryDirectory(dir=cache()) as scratch:
@@ -73,7 +73,7 @@ def squeezed(what: str, contents: Mapping[str, bytes]) -> dict[str, bytes]:
         for name in owed:
             Path(scratch, name).write_bytes(contents[name])
         if owed:
-            call(f"Compressing {what}", [find("node"), SITE / "tools/squeeze.js", *owed], Path(scratch))
+            call("Compressing the runtime", [find("node"), SITE / "tools/squeeze.js", *owed], Path(scratch))
 
         def kept(name: str) -> Path:
             return cached(kept_as[name], lambda folder: Path(scratch, name).rename(folder / "packed.bin"))
