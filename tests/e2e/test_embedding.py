@@ -167,3 +167,17 @@ def test_a_bad_src_troubles_no_other_embed_and_hidden_hides(blog, host):
     expect(first := page.locator("untaught-demo").first).to_be_hidden()
     first.evaluate("element => element.hidden = false")
     expect(embedded(page).root).to_contain_text("could not be opened")
+
+
+def test_charts_do_not_wait_for_their_typeface_and_are_drawn_again_for_it_alone(new_page, host):
+    page, held = new_page(cold=True), []
+    page.route("**/worker-*.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    page.route("**/inter-*.woff2", held.append)
+    page.goto(f"{host.site}agreement/", wait_until="domcontentloaded")
+    mark = Panel(page).until_drawn().root.locator(".chart svg text").first
+    early = mark.element_handle()
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    page.wait_for_function("mark => !mark.isConnected && document.fonts.status === 'loaded'", arg=early)
+    assert mark.evaluate("mark => (document.fonts.dispatchEvent(new Event('loadingdone')), mark.isConnected)")

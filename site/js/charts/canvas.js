@@ -3,6 +3,19 @@ import * as d3 from "./d3.js";
 
 /** @type {CanvasRenderingContext2D | null} */
 let ruler = null;
+const TYPEFACE_PATIENCE_MS = 100;
+
+const chartFont = () => `100px ${getComputedStyle(document.documentElement).getPropertyValue("--sans")}`;
+
+/** Resolves when the charts’ typeface is in, or soon anyway. What is drawn without it is drawn twice. */
+export const typefaceOrPatience = () =>
+  new Promise((resume) => {
+    document.fonts.load(chartFont()).then(resume, resume);
+    setTimeout(resume, TYPEFACE_PATIENCE_MS);
+  });
+
+/** Changes when the charts’ typeface arrives, and not when one of the article’s does. */
+export const typefaceMark = () => textWidth("Rounds seen, 0 to 3,200");
 
 /**
  * An emptied SVG as wide as the element.
@@ -26,7 +39,7 @@ export function canvas(element, height, description) {
 export function textWidth(text, size = 12) {
   if (!ruler) {
     ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-    ruler.font = `100px ${getComputedStyle(document.documentElement).getPropertyValue("--sans")}`;
+    ruler.font = chartFont();
   }
   return (ruler.measureText(text).width * size) / 100;
 }

@@ -1,4 +1,5 @@
 // One figure on a page: what its drawing is given, and how the box keeps the reader told.
+import { typefaceMark } from "../charts/canvas.js";
 import { find, findAll, say, tell } from "./dom.js";
 import { count, percent } from "./format.js";
 import { View } from "./view.js";
@@ -14,6 +15,7 @@ export class Figure {
   /** @type {(() => void)[]} */
   #redraws = [];
   #width = 0;
+  #typeface = 0;
   #failure = "";
 
   /**
@@ -33,7 +35,7 @@ export class Figure {
     resizing.observe(element);
     this.#undo.push(() => resizing.disconnect());
     element.addEventListener("toggle", () => this.redraw(), { capture: true });
-    document.fonts.addEventListener("loadingdone", () => this.redraw());
+    document.fonts.addEventListener("loadingdone", () => typefaceMark() !== this.#typeface && this.redraw());
   }
 
   /**
@@ -64,7 +66,7 @@ export class Figure {
     let latest;
     const show = (/** @type {P} */ payload) => {
       latest = payload;
-      this.#width = this.element.clientWidth;
+      [this.#width, this.#typeface] = [this.element.clientWidth, typefaceMark()];
       try {
         for (const name of ["verdict", "note"])
           if (name in latest && this.part(name)) tell(this.part(name), latest[name]);

@@ -1,3 +1,4 @@
+import { typefaceOrPatience } from "../charts/canvas.js";
 import { Python } from "../runtime/client.js";
 import { followAddress, hashFields } from "./address.js";
 import { actionsOf, wireControls } from "./controls.js";
@@ -73,6 +74,7 @@ export async function start(drawings) {
   linkHeads(engine);
   for (const button of findAll(panel, ".toolbar [data-present]"))
     button.onclick = () => present(panel, engine);
+  await typefaceOrPatience();
   for (const element of findAll(document, "[data-drawing]")) mount(element, runs, drawings);
   // The figures come first: on a slow connection, Python would crowd them out.
   await near;
