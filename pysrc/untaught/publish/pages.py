@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import pygments
 from jinja2 import (
     ChoiceLoader,
     Environment,
@@ -25,9 +26,9 @@ from jinja2 import (
     TemplateSyntaxError,
 )
 from markupsafe import Markup
-from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
+from pygments.token import Comment, Keyword, Literal, Operator, Text
 
 from untaught import folders
 from untaught.basics import Json, UntaughtError
@@ -47,11 +48,17 @@ GENERAL_FIGURES = (
     *("machine", "step", "embeddings", "walk", "heads", "maps", "lens", "stream", "ablation", "sheet"),
     *("circuit", "examples", "inventions", "loss", "skills", "gradient", "play", "swap", "table", "rewrite"),
 )
+_COLOURED = (Keyword, Operator.Word, Comment, Literal)
 
 
 @cache
 def _coloured(code: str) -> Markup:
-    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
+    """Only what has a colour gets an element. The rest would be a third of a page's elements."""
+    tokens = (
+        (kind if any(kind in each for each in _COLOURED) else Text, text)
+        for kind, text in PythonLexer().get_tokens(code)
+    )
+    return Markup(pygments.format(tokens, HtmlFormatter(nowrap=True)))
 
 
 def _source(module: str, name: str = "") -> Markup:
