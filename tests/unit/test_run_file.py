@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -131,18 +132,18 @@ def test_a_file_that_no_run_could_have_written_is_refused(content, header, array
 
 
 def test_an_array_of_the_wrong_size_is_refused_before_it_is_read(content, monkeypatch):
-    swollen, read, shapes = (
-        rewritten(content, arrays={"gradient_norms": np.zeros(100_000)}),
-        np.lib.format.read_array,
-        [],
-    )
-    monkeypatch.setattr(
-        np.lib.format, "read_array", lambda *a, **k: shapes.append((got := read(*a, **k)).shape) or got
-    )
+    swollen = rewritten(content, arrays={"gradient_norms": np.zeros(100_000)})
+    read, sizes = zipfile.ZipExtFile.read, []
+    monkeypatch.setattr(zipfile.ZipExtFile, "read", lambda *a: sizes.append(len(got := read(*a))) or got)
     with pytest.raises(UntaughtError, match="damaged"):
         Run.from_bytes(swollen)
-    assert shapes
-    assert (100_000,) not in shapes
+    assert 0 < sum(sizes) < 100_000
+
+
+def test_arrays_stored_by_columns_read_the_same(content):
+    run = Run.from_bytes(content)
+    turned = {f"weights/{name}": np.asfortranarray(each) for name, each in run.model.weights.items()}
+    assert fingerprint(Run.from_bytes(rewritten(content, arrays=turned))) == fingerprint(run)
 
 
 def test_the_size_limit_counts_unpacked_bytes(content, monkeypatch):

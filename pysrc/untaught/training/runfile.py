@@ -5,8 +5,9 @@ import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -95,6 +96,24 @@ def _require(holds: object) -> None:
         raise UntaughtError(_DAMAGED)
 
 
+class _Layout(NamedTuple):
+    shape: tuple[int, ...]
+    by_columns: bool
+    dtype: np.dtype[Any]
+
+
+def _read_layout(member: IO[bytes]) -> _Layout:
+    _require(np.lib.format.read_magic(member) == (1, 0))
+    length = member.read(2)
+    return _parsed(length + member.read(int.from_bytes(length, "little")))
+
+
+@lru_cache(maxsize=64)
+def _parsed(header: bytes) -> _Layout:
+    """Parsing takes longer than reading a small array, and every checkpoint repeats the same few headers."""
+    return _Layout(*np.lib.format.read_array_header_1_0(io.BytesIO(header)))
+
+
 @contextmanager
 def opened(content: bytes) -> Iterator["RunFile"]:
     check_size(len(content))
@@ -121,21 +140,20 @@ class RunFile:
             fields["version"], str(fields["demo"]), dict(fields["settings"]), data, in_browser
         )
 
-    def _layout(self, name: str) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    def _layout(self, name: str) -> _Layout:
         with self.archive.open(f"{name}.npy") as member:
-            _require(np.lib.format.read_magic(member) == (1, 0))
-            shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        return shape, dtype
+            return _read_layout(member)
 
     def _array(self, name: str, shape: tuple[int, ...], dtype: Any) -> Array:
-        _require(self._layout(name) == (shape, dtype))
         with self.archive.open(f"{name}.npy") as member:
-            array = np.lib.format.read_array(member, allow_pickle=False)
-        _require(np.isfinite(array).all())
-        return array
+            layout = _read_layout(member)
+            _require((layout.shape, layout.dtype) == (shape, dtype))
+            flat = np.frombuffer(member.read(math.prod(shape) * layout.dtype.itemsize), dtype)
+        _require(np.isfinite(flat).all())
+        return flat.copy().reshape(shape, order="F" if layout.by_columns else "C")
 
     def _text(self, name: str) -> str:
-        shape = self._layout(name)[0]
+        shape = self._layout(name).shape
         _require(math.prod(shape) <= MOST_TEXT_BYTES)
         return self._array(name, shape, np.uint8).tobytes().decode()
 
@@ -143,7 +161,7 @@ class RunFile:
         return {name: self._array(f"{folder}/{name}", each.shape, each.dtype) for name, each in model.items()}
 
     def _fields(self) -> Json:
-        is_text = "header" in self.names and self._layout("header")[1] == np.uint8
+        is_text = "header" in self.names and self._layout("header").dtype == np.uint8
         text = self._text("header") if is_text else ""
         fields = json.loads(text) if text.startswith("{") else {}
         if fields.get("format") != FORMAT:

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -80,9 +80,10 @@ class Grammar:
         """In nats a sentence: how unsure the parse is, given the words. It is estimated, unless it is 0."""
         rng, letters = np.random.default_rng(0), 0
         doubts: list[float] = []
+        probability = cache(self.probability)  # short sentences come up again and again
         while len(doubts) < 2_000 and letters < (20_000 if any(doubts) else 1_500):
             words, chance = self.derive(rng)
-            doubts.append(round(math.log(self.probability(words) / chance), 9))
+            doubts.append(round(math.log(probability(tuple(words)) / chance), 9))
             letters += len(words)
         return sum(doubts) / len(doubts)
 

@@ -21,7 +21,7 @@ NOUNS = np.arange(FIRST_NOUN, len(VOCABULARY))
 PLURAL = is_plural(NOUNS)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=16)
 def _at_the_end(**settings: Any) -> Array:
     """A run is quick enough to train a copy ahead, which is how the axes can hold still from the start."""
     ahead = AgreementExperiment(settings)
