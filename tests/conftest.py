@@ -1,5 +1,7 @@
 import os
+import shutil
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -28,9 +30,15 @@ def _only_our_articles():
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The whole site, two folders below the top of its host."""
+    """The whole site, two folders below the top of its host. One process builds it, and each has a copy."""
+    import fcntl
+
+    from support import library
     from untaught.publish.build import build_site
 
-    folder = tmp_path_factory.mktemp("host") / "blog/untaught"
-    build_site(folder)
-    return folder
+    built = Path(os.environ[library.PLACE], "site")
+    with built.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (built / "embed.js").exists():
+            build_site(built)
+    return shutil.copytree(built, tmp_path_factory.mktemp("host") / "blog/untaught")

@@ -1,12 +1,14 @@
 import shutil
 from contextlib import ExitStack
+from itertools import count
 
 import pytest
 
 from support.chromium import LAUNCH
 from support.host import hosting
 from support.lender import Lender
-from support.panel import PATIENCE_MS, Panel
+from support.panel import Panel
+from support.waiting import PATIENCE_MS
 
 LAPTOP = {"width": 1280, "height": 800}
 
@@ -94,13 +96,15 @@ def visit(new_page, host):
 @pytest.fixture
 def blog(new_page, tmp_path):
     """Opens a page with the given body on another origin."""
+    numbers = count()
     with hosting(tmp_path) as other:
 
         def publish(body, page=None, cold=False):
             head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">'
-            (tmp_path / "index.html").write_text(head + body, "utf-8")
+            # A new name each time: a file rewritten within a second is answered with "not modified".
+            (file := tmp_path / f"post-{next(numbers)}.html").write_text(head + body, "utf-8")
             page = page or new_page(cold=cold)
-            page.goto(other.url.replace("127.0.0.1", "localhost"))
+            page.goto(other.url.replace("127.0.0.1", "localhost") + file.name)
             return page
 
         yield publish

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from support.documents import ROOT
 from support.panel import Panel
+from support.phone import Phone
 from untaught.publish.articles import our_articles
 from untaught.publish.assets import bundle
 
@@ -111,9 +112,10 @@ def test_by_keyboard_alone_with_announcements(visit):
     expect(panel.page.locator("[data-part=rewound]")).to_have_text("Rewound to 4,720 sentences.")
 
 
-def test_by_touch(visit):
-    panel = visit("agreement/#speed=max", viewport=PHONE, has_touch=True, is_mobile=True)
-    panel.root.get_by_role("button", name="Begin").tap()
-    panel.until("done").root.get_by_role("slider", name="Rewind").tap(position={"x": 5, "y": 100})
+def test_by_touch(new_page, host):
+    phone = Phone(new_page(), height=800)
+    panel = Panel(phone.open(f"{host.site}agreement/#speed=max")).until("ready")
+    phone.touch(panel.root.get_by_role("button", name="Begin"))
+    phone.touch(panel.until("done").root.get_by_role("slider", name="Rewind"), across=0.015)
     expect(panel.page.locator("[data-part=rewound]")).to_have_text("Rewound to 0 sentences.")
     expect(panel.page.locator("html")).to_have_css("scroll-behavior", "auto")  # motion is reduced here

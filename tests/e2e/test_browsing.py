@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import untaught
 from support.chromium import LAUNCH
 from support.panel import Panel, same_weights
+from support.phone import Phone
 
 
 def go(panel, link):
@@ -84,22 +85,15 @@ def test_a_run_that_no_link_can_hold_is_kept_on_the_device(visit):
     assert same_weights(panel.until("done").saved_run(), run)
 
 
-def test_a_swipe_scrolls_and_changes_nothing(visit):
-    phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-    panel = visit("agreement/#step=300", "done", **phone)
+def test_a_swipe_scrolls_and_changes_nothing(new_page, host):
+    phone = Phone(new_page(), height=740)
+    panel = Panel(phone.open(f"{host.site}agreement/#step=300")).until("done")
     page, address = panel.page, panel.page.url
     top, chart = panel.root.bounding_box()["y"], panel.root.get_by_role("slider", name="Rewind")
     assert chart.bounding_box()["y"] + chart.bounding_box()["height"] - top < 740
-    chromium = page.context.new_cdp_session(page)
     for target in (chart, *(panel.root.get_by_label(name, exact=True) for name in ("Heads", "Trap rate"))):
-        target.evaluate("element => element.scrollIntoView({block: 'center'})")
-        box, before = target.bounding_box(), page.evaluate("scrollY")
-        x, y = box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2
-        for kind, rise in [("touchStart", 0), *(("touchMove", 20 * n) for n in range(1, 8))]:
-            chromium.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]}
-            )
-        chromium.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        before = phone.centre(target)
+        phone.touch(target, across=0.8, rises=range(20, 160, 20))
         page.wait_for_function("before => scrollY > before + 50", arg=before)
     at_rest(panel).shows("trap_accuracy", 1).shows("examples", 4800)
     assert page.url == address

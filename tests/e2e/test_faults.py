@@ -21,8 +21,13 @@ MASH = """async () => {
   return [...sliders].map((slider) => +slider.value);
 }"""
 COUNT_REQUESTS = """window.requests = 0;
-const post = Worker.prototype.postMessage;
-Worker.prototype.postMessage = function (message) { requests++; post.call(this, message); };"""
+window.Worker = new Proxy(Worker, {
+  construct(Real, options) {
+    const worker = new Real(...options);
+    const post = worker.postMessage.bind(worker);
+    return Object.assign(worker, { postMessage: (message) => (requests++, post(message)) });
+  },
+});"""
 # Playwright's own clock would stay with the profile, which other pages share.
 LONG_WAITS = """const [waits, startTimer, stopTimer] = [new Map(), setTimeout, clearTimeout];
 window.clearTimeout = (id) => (waits.delete(id), stopTimer(id));
@@ -143,12 +148,12 @@ def test_three_hundred_random_presses_leave_a_consistent_panel(visit):
 
 
 def test_a_hidden_tab_does_no_work(new_page, host):
-    page = new_page(cold=True)
+    page = new_page()
     page.add_init_script(COUNT_REQUESTS)
     page.goto(f"{host.site}agreement/#speed=slow")
     panel = Panel(page).until("ready").press("Begin").until("training")
     asked = page.evaluate(f"() => (({HIDE})(true), requests)")
     page.wait_for_timeout(1500)
-    assert page.evaluate("requests") <= asked + 1
+    assert 0 < page.evaluate("requests") <= asked + 1
     page.evaluate(HIDE, False)
     panel.set("Speed", "max").until("done")

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 import untaught
 from support.documents import examples
-from support.panel import PATIENCE_MS, Panel
+from support.panel import Panel
+from support.waiting import PATIENCE_MS, wait_until
 
 
 def open_cells(new_page, host):
@@ -24,7 +25,7 @@ def start(cell, code=None):
 
 def run(cell, code=None, ends="done"):
     output = start(cell, code)
-    expect(cell).to_have_attribute("data-cell", re.compile("done|failed"), timeout=PATIENCE_MS)
+    wait_until(cell, "(cell) => ['done', 'failed'].includes(cell.dataset.cell)")
     assert cell.get_attribute("data-cell") == ends, output.inner_text()
     return output
 

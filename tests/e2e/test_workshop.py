@@ -113,6 +113,7 @@ def test_bad_or_big_data_is_named_and_loses_nothing(visit, tmp_path):
     words = np.random.default_rng(0).integers(500, size=(4000, 6))
     text = "".join(" ".join(f"w{word}" for word in line) + "\n" for line in words)
     choose(panel.press("Your text"), "many.txt", text)
+    expect(panel.part("summary")).to_contain_text("4,000 sentences")
     panel.until("ready").press("Copy link")
     expect(panel.part("shared")).to_contain_text("too big for a link. Save the run file")
     assert panel.saved_run().data == text
@@ -193,7 +194,8 @@ def test_drafts_outlast_a_press_while_python_loads_and_a_painted_game_outlasts_o
     while not held:
         page.wait_for_timeout(20)
     held[0].continue_()
-    expect(panel.until("ready").press("Your text").part("pasted")).to_have_value("my own words")
+    panel.until("ready").figure("world")
+    expect(panel.press("Your text").part("pasted")).to_have_value("my own words")
     expect(panel.press("Your grammar").part("pasted")).to_have_value("S -> 'early'")
     expect(panel.press("Bring back what was here").part("pasted")).to_have_value("S -> 'kept'")
     panel.press("Your game").press("Bring back what was here")

@@ -1,15 +1,24 @@
 """A panel, worked as a reader would work it."""
 
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 import untaught
+from support.waiting import PATIENCE_MS, wait_until
 
-PATIENCE_MS = 180_000
-# Chromium silently drops a page's eleventh download within one second.
-DOWNLOAD_GAP_MS = 110
+MOST_DOWNLOADS_A_SECOND = 9  # Chromium silently drops a page's eleventh
 expect.set_options(timeout=60_000)
+_IS_SHOWN_AS = "(element, selector) => element.matches(selector) && element.checkVisibility()"
+_BRING_INTO_VIEW = """async (figure) => {
+  figure.closest("details")?.setAttribute("open", "");
+  figure.scrollIntoViewIfNeeded();
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+  return figure.checkVisibility();
+}"""
+_IS_UP_TO_DATE = """(figure) => figure.ariaBusy !== "true"
+  && !document.querySelector('[data-demo][data-waiting]:not([data-state="loading"])')"""
 # A dear figure is not worked out until it is seen, and which are dear depends on the machine.
 _LOOK_AT_EACH_BUSY_FIGURE = """async (root, patience) => {
   const [top, deadline, unfolded] = [scrollY, performance.now() + patience, new Set()];
@@ -29,12 +38,11 @@ class Panel:
     def __init__(self, page, frame=None):
         self.page, self.frame = page, frame or page
         self.root = self.frame.locator("[data-demo]")
+        self._downloaded_at = []
 
     def until(self, state):
         """Wait for a state, with no command still on its way to Python."""
-        self.frame.locator(f'[data-demo][data-state="{state}"]:not([data-waiting])').wait_for(
-            timeout=PATIENCE_MS
-        )
+        wait_until(self.root, _IS_SHOWN_AS, f'[data-state="{state}"]:not([data-waiting])')
         return self
 
     def until_drawn(self):
@@ -63,7 +71,7 @@ class Panel:
         return float(self.readout(name).get_attribute("data-value"))
 
     def shows(self, name, value):
-        expect(self.readout(name)).to_have_attribute("data-value", str(value))
+        wait_until(self.readout(name), "(readout, value) => readout.dataset.value === value", str(value))
         return self
 
     def part(self, name):
@@ -72,12 +80,8 @@ class Panel:
     def figure(self, name):
         """Scrolled into view, and up to date."""
         figure = self.frame.locator(f'[data-figure="{name}"]').first
-        figure.evaluate("figure => figure.closest('details')?.setAttribute('open', '')")
-        figure.scroll_into_view_if_needed()
-        figure.evaluate("() => new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))")
-        if self.root.get_attribute("data-state") != "loading":
-            expect(self.root).not_to_have_attribute("data-waiting", "")
-        expect(figure).not_to_have_attribute("aria-busy", "true")
+        figure.wait_for_function(_BRING_INTO_VIEW)
+        wait_until(figure, _IS_UP_TO_DATE)
         return figure
 
     def settled(self):
@@ -121,12 +125,15 @@ class Panel:
         """Start a figure's long job and wait for its end."""
         self.figure(figure).locator('[data-part="job"]').click()
         status = self.frame.locator(f'[data-figure="{figure}"] [data-part="job-status"]')
-        expect(status).to_contain_text("Done", timeout=PATIENCE_MS)
+        wait_until(status, "(status) => status.textContent.includes('Done')")
 
     def download(self, button):
-        self.page.wait_for_timeout(DOWNLOAD_GAP_MS)
+        if len(self._downloaded_at) >= MOST_DOWNLOADS_A_SECOND:
+            since = time.monotonic() - self._downloaded_at[-MOST_DOWNLOADS_A_SECOND]
+            self.page.wait_for_timeout(1000 * max(1.1 - since, 0))
         with self.page.expect_download() as started:
             (self.frame.get_by_role("button", name=button) if isinstance(button, str) else button).click()
+        self._downloaded_at.append(time.monotonic())
         return Path(started.value.path())
 
     def saved_run(self):
@@ -134,7 +141,7 @@ class Panel:
 
     def copied(self, button):
         self.press(button)
-        expect(self.root).not_to_have_attribute("data-waiting", "")
+        wait_until(self.root, _IS_SHOWN_AS, ":not([data-waiting])")
         expect(self.part("snippet")).to_be_visible()
         return self.part("snippet").input_value()
 
