@@ -147,6 +147,15 @@ def test_arrays_stored_by_columns_read_the_same(content):
 
 
 def test_the_size_limit_counts_unpacked_bytes(content, monkeypatch):
-    monkeypatch.setattr(runfile, "MOST_BYTES", len(content) + 1)
+    with np.load(io.BytesIO(content)) as stored:
+        np.savez_compressed(packed := io.BytesIO(), **stored)
+    monkeypatch.setattr(runfile, "MOST_BYTES", len(packed.getvalue()) + 1)
     with pytest.raises(UntaughtError, match="too large for a run file"):
-        Run.from_bytes(content)
+        Run.from_bytes(packed.getvalue())
+
+
+def test_no_file_is_written_that_is_too_large_to_open(monkeypatch):
+    run = eventful_run()
+    monkeypatch.setattr(runfile, "MOST_BYTES", len(run.to_bytes()) - 1)
+    with pytest.raises(UntaughtError, match="too large for a run file"):
+        run.to_bytes()

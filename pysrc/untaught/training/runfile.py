@@ -26,6 +26,7 @@ FORMAT = "untaught-run"
 MOST_BYTES = 100_000_000  # packed or unpacked
 MOST_TEXT_BYTES = 32_000_000  # of the header, and of the data
 CHECKPOINT_BYTES = 6_000_000
+_TEXTS = ("header", "data")
 
 _DAMAGED = "This run file is damaged or cut short. Save or download it again."
 _FOREIGN = "This is not an Untaught run file. Choose a .npz saved by a panel or by “untaught train --save”."
@@ -76,9 +77,29 @@ def write(header: Header, trainer: Trainer, compressed: bool = True) -> bytes:
         if isinstance(event, Overwrite):
             arrays |= _under(f"overwrite/{index}", event.weights)
     check_size(sum(array.nbytes for array in arrays.values()))
+    content = _archive(arrays, _TEXTS if compressed else ())
+    check_size(len(content))
+    return content
+
+
+def _archive(arrays: Weights, deflated: tuple[str, ...]) -> bytes:
+    """As `np.savez` writes it. Deflating weights too would take five times as long, to save a twelfth."""
+    import zipfile
+
     content = io.BytesIO()
-    (np.savez_compressed if compressed else np.savez)(content, **arrays)
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, array in arrays.items():
+            method = zipfile.ZIP_DEFLATED if name in deflated else zipfile.ZIP_STORED
+            member = _header_for(array.shape, array.dtype) + array.tobytes()
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member, method)
     return content.getvalue()
+
+
+@lru_cache(maxsize=64)
+def _header_for(shape: tuple[int, ...], dtype: np.dtype[Any]) -> bytes:
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": False, "shape": shape})
+    return header.getvalue()
 
 
 @contextmanager
