@@ -15,10 +15,11 @@ LAPTOP = {"width": 1280, "height": 800}
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args():
-    # Drawing the browser's own windows and emulating a GPU both slow the suite.
+    # Drawing the browser's own windows and emulating a GPU both slow the suite. So does optimising the
+    # scripts of pages that last a few seconds; WebAssembly is optimised as ever.
     return {
         "executable_path": shutil.which("chromium-headless-shell") or LAUNCH["executable_path"],
-        "args": [*LAUNCH["args"], "--disable-gpu"],
+        "args": [*LAUNCH["args"], "--disable-gpu", "--js-flags=--no-maglev --no-turbofan"],
     }
 
 

@@ -82,7 +82,7 @@ def test_a_crowded_sentence_keeps_its_first_word_whole_and_numbers_its_subject(n
 
 
 def test_by_keyboard_alone_with_announcements(visit):
-    panel = visit("embed/agreement/#speed=fast")
+    panel = visit("embed/agreement/#speed=fast").with_quick_clock()
     keyboard, announcer = panel.page.keyboard, panel.page.locator("[data-part=announcer]")
     announcer.evaluate("""region => {
       window.heard = [];

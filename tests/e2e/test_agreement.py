@@ -48,7 +48,7 @@ def test_pacing_pausing_and_looking_do_not_change_the_run(visit):
     panel = visit("agreement/#seed=3").press("Step").shows("examples", 16).press("Resume").until("training")
     expect(panel.readout("examples")).not_to_have_attribute("data-value", "16")
     panel.press("Pause").until("paused").press("New sentence")
-    panel.set("Speed", "fast").press("Resume").until("done")
+    panel.with_quick_clock().set("Speed", "fast").press("Resume").until("done")
     interrupted = panel.saved_run()
 
     panel.set("Speed", "max").press("Replay")

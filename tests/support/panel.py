@@ -17,6 +17,10 @@ _BRING_INTO_VIEW = """async (figure) => {
   await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   return figure.checkVisibility();
 }"""
+_QUICKEN_THE_CLOCK = """() => {
+  const now = performance.now.bind(performance);
+  performance.now = () => 4 * now();
+}"""
 _IS_UP_TO_DATE = """(figure) => figure.ariaBusy !== "true"
   && !document.querySelector('[data-demo][data-waiting]:not([data-state="loading"])')"""
 # A dear figure is not worked out until it is seen, and which are dear depends on the machine.
@@ -49,8 +53,13 @@ class Panel:
         self.root.locator(".chart svg:not(.poster)").first.wait_for()
         return self
 
+    def button(self, name):
+        """By its accessible name. Working out the role of all else on a page takes longer than a press."""
+        likely = f'//*[self::button or @role="button"][normalize-space()="{name}" or @aria-label="{name}"]'
+        return self.frame.locator(f"xpath={likely}/..").get_by_role("button", name=name, exact=True)
+
     def press(self, name):
-        self.frame.get_by_role("button", name=name, exact=True).click()
+        self.button(name).click()
         return self
 
     def set(self, label, value):
@@ -59,6 +68,11 @@ class Panel:
             control.select_option(str(value))
         else:
             control.fill(str(value))
+        return self
+
+    def with_quick_clock(self):
+        """A paced run is still paced, by a clock that goes four times as fast."""
+        self.root.evaluate(_QUICKEN_THE_CLOCK)
         return self
 
     def train(self):
@@ -132,7 +146,7 @@ class Panel:
             since = time.monotonic() - self._downloaded_at[-MOST_DOWNLOADS_A_SECOND]
             self.page.wait_for_timeout(1000 * max(1.1 - since, 0))
         with self.page.expect_download() as started:
-            (self.frame.get_by_role("button", name=button) if isinstance(button, str) else button).click()
+            (self.button(button) if isinstance(button, str) else button).click()
         self._downloaded_at.append(time.monotonic())
         return Path(started.value.path())
 

@@ -46,6 +46,7 @@ def guarded_import(name, globals=None, locals=None, fromlist=(), level=0):
 
 
 def main():
+    sys.dont_write_bytecode, sys.pycache_prefix = False, "/library/bytecode"  # for the next start of pytest
     sys.meta_path.append(SpareFinder)
     builtins.__import__ = guarded_import
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
