@@ -8,8 +8,9 @@ from support.panel import Panel
 from support.phone import Phone
 from untaught.publish.articles import our_articles
 from untaught.publish.assets import bundle
+from untaught.training.demos import demo_names
 
-PAGES = [*(article.path for article in our_articles()), "embed/agreement/", "embed/dice/"]
+PAGES = [*(article.path for article in our_articles()), *(f"embed/{demo}/" for demo in demo_names())]
 PHONE = {"width": 360, "height": 800}
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]  # the only ones that a theme can change
 AXE = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations

@@ -135,6 +135,7 @@ def test_many_seeds_leave_the_readers_run_alone(visit, host):
 
     panel.press("Fill in the map")
     expect(panel.figure("map")).not_to_contain_text("Stored runs")
+    expect(panel.figure("map").locator('[data-cell="0,1"][data-value]')).to_have_count(1)
     panel.press("Cancel")
     expect(panel.figure("map")).to_contain_text("Cancelled.")
     assert same_weights(panel.saved_run(), before)

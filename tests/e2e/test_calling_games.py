@@ -74,6 +74,13 @@ def test_dice_goes_from_babble_to_the_floor_and_the_next_article_keeps_the_model
 
     picked = panel.page.locator("#figure-ablation-2")
     expect(picked).to_contain_text("the rankings disagree")
+    looks, missed = (
+        picked.locator(f'[data-column="{column}"] [data-bar]').evaluate_all(
+            "all => all.map(b => +b.dataset.value)"
+        )
+        for column in ("attention", "caller_probability")
+    )
+    assert np.argmax(looks) != np.argmax(missed)
 
     trained = panel.saved_run()
     panel.page.locator("a[data-carries-run]").last.click()
@@ -172,6 +179,7 @@ def test_a_rewrite_changes_the_game_and_can_be_undone(rule):
 def test_the_hunt(rule):
     rule.job("hunt")
     found = rule.verdict("hunt")
+    expect(rule.figure("hunt")).to_contain_text("In this model the rule")
     rule.press("Start the hunt").press("Cancel")
     expect(rule.figure("hunt")).to_contain_text("Cancelled.")
     assert rule.verdict("hunt") == found
@@ -204,4 +212,5 @@ def test_the_noise_slider_and_a_sweep_on_one_core(visit):
     expect(sweep).not_to_contain_text("Stored runs")
     panel.press("Cancel")
     expect(sweep).to_contain_text("Cancelled.")
+    expect(sweep.locator('[data-part="chart"] svg')).to_have_accessible_name(re.compile("from [01]% to"))
     assert 0 < sweep.locator('[data-series="self_call_rate"] circle').count() < 6

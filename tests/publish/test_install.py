@@ -70,7 +70,7 @@ def test_an_installed_copy_builds_trains_and_runs_the_documented_api(site, home)
     python, untaught = home / "bin/python", home / "bin/untaught"
     call(untaught, "new", "mine", cwd=home)
     call(untaught, "build", "mine", cwd=home)
-    call(untaught, "build", "--offline", "--only", "dice", "--out", "ours", cwd=home)
+    call(untaught, "build", "--offline", "--out", "ours", cwd=home)
     assert (home / "dist/embed/mine/index.html").is_file()
     assert runtime_of(home / "ours") == runtime_of(site) != []
     assert (home / "ours/embed/rule/index.html").is_file()

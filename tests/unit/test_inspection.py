@@ -82,10 +82,16 @@ def test_a_watched_run_equals_an_unwatched_one(demo, preset, views):
     ask(demo, "step")
     for command in ("link", "csv", "save"):
         assert ask(demo, command)["result"]
-    ask(demo, "advance", steps=7, seconds=1e9)
+    assert ask(demo, "advance", steps=50, seconds=0)["frame"]["step"] == 5  # out of time after one
+    ask(demo, "advance", steps=6, seconds=1e9)
 
     unwatched = Run(demo, data=PRESETS[preset]() if preset else "", **settings).train(11)
     assert fingerprint(run_on_page(demo)) == fingerprint(unwatched)
+
+
+def test_an_untrained_models_rankings_are_not_taken_seriously():
+    ask("dice", "open", link="")
+    assert "does not play the game well enough" in look("dice", "dice/ablation")["data"]["payload"]["verdict"]
 
 
 def test_a_view_that_fails_says_so_and_the_run_goes_on(monkeypatch):
