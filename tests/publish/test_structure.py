@@ -1,5 +1,6 @@
 import re
 import subprocess
+import sys
 
 from support.documents import ROOT
 from untaught.publish.articles import our_articles
@@ -35,3 +36,10 @@ def test_no_style_has_the_whole_page_searched_at_every_redraw():
     sheets = [*ROOT.glob("site/styles/*.css"), *ROOT.glob("pysrc/**/*.css")]
     assert sheets
     assert [path for path in sheets if re.search(r"(:root|html|body):has\(", path.read_text("utf-8"))] == []
+
+
+def test_the_benchmark_and_the_picture_taker_can_be_loaded():
+    """They share the tests' helpers, but are started from the top of the checkout."""
+    subprocess.run(
+        [sys.executable, "-c", "import tests.bench.__main__, tests.pictures"], cwd=ROOT, check=True
+    )

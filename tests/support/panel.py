@@ -6,7 +6,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import untaught
-from support.waiting import PATIENCE_MS, wait_until
+
+from .waiting import PATIENCE_MS, wait_until
 
 MOST_DOWNLOADS_A_SECOND = 9  # Chromium silently drops a page's eleventh
 expect.set_options(timeout=60_000)
