@@ -44,7 +44,7 @@ def _require_native(name: str) -> None:
 
 
 def pretrained(name: str | PathLike[str]) -> "Pretrained":
-    """A model of GPT-2's family in float32: "gpt2", another name on the Hugging Face Hub, or a folder."""
+    """A model of GPT-2's family in float32, by its name on the Hugging Face Hub or from a folder."""
     _require_native("pretrained")
     from untaught import hub
 

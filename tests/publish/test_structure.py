@@ -10,15 +10,17 @@ from untaught.publish.articles import our_articles
 from untaught.training.experiment import VERSION
 
 
-def test_no_shared_file_names_a_demo():
-    names = "|".join({article.demo for article in our_articles()} - {"", "grammar"})  # also a kind of world
+def test_no_shared_file_names_an_article():
+    names = "|".join({article.subject for article in our_articles()} - {"", "grammar"})  # a kind of world too
+    assert "gpt2" in names
     shared = [*ROOT.glob("pysrc/**/*"), *ROOT.glob("site/js/**/*"), *ROOT.glob("site/templates/*")]
     files = [
         path for path in shared if path.suffix in (".py", ".js", ".html") and "articles" not in path.parts
     ]
     assert len(files) > 100
     naming = re.compile(rf"""["'/]({names})["'/]|articles\.(?!py)\w+ import""")
-    assert [path.name for path in files if naming.search(path.read_text("utf-8"))] == []
+    # It lists the pretrained models, one of which has an article called after it.
+    assert {path.name for path in files if naming.search(path.read_text("utf-8"))} == {"hub.py"}
 
 
 def test_no_shared_stylesheet_names_an_articles_figure():

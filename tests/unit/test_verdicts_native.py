@@ -84,7 +84,9 @@ def _(shown, moment, rng):
 @checks("dice/ablation", on="dice")
 def _(shown, moment, rng):
     looks, needed = ({shown["heads"][at] for at in column["worst"]} for column in shown["columns"][:2])
-    if heads_in(shown["verdict"]):
+    if not needed or finish(moment.experiment.measuring(False))["copy_accuracy"] < 0.9:
+        assert "well enough" in shown["verdict"]
+    else:
         assert ("disagree" in shown["verdict"]) == looks.isdisjoint(needed)
         assert needed <= set(heads_in(shown["verdict"])) <= looks | needed
 
@@ -124,18 +126,20 @@ def _(shown, moment, rng):
 
 @checks("swap", on="game")
 def _(shown, moment, rng):
-    if "own name" in shown["verdict"]:
-        pick = np.argmax if "first" in shown["verdict"] else np.argmin
-        seats = np.arange(len(shown["players"]))
-        assert numbers(shown["verdict"]) == [(pick(shown["probs"], axis=1) == seats).sum(), len(seats)]
+    seats = np.arange(len(shown["players"]))
+    first, last = ((pick(shown["probs"], axis=1) == seats).sum() for pick in (np.argmax, np.argmin))
+    if shown["probs"].sum(axis=1).min() < 0.5:
+        assert "not yet sure" in shown["verdict"]
     else:
-        assert shown["probs"].sum(axis=1).min() < 0.5
+        assert numbers(shown["verdict"]) == [max(first, last), len(seats)]
+        assert f"own name {'first' if first > last else 'last'}" in shown["verdict"]
 
 
 @checks("table", on="dice")
 def _(shown, moment, rng):
-    pick = np.argmax if " up " in shown["verdict"] else np.argmin
-    assert numbers(shown["verdict"]) == [(pick(shown["rule"], axis=1) == np.arange(10)).sum(), 10]
+    up, down = ((pick(shown["rule"], axis=1) == np.arange(10)).sum() for pick in (np.argmax, np.argmin))
+    assert numbers(shown["verdict"]) == [max(up, down), 10]
+    assert (" up " if up > down else " down ") in shown["verdict"]
     assert heads_in(shown["verdict"]) == shown["heads"]
 
 
@@ -155,7 +159,8 @@ def _(shown, moment, rng):
                     if re.search(rf"every|\b{each['players'][seat]}\b(?!%)", c)
                 )
                 assert ("likeliest" in clause) == is_favoured
-        if "old rule" in each["verdict"]:
+        if each["applied"] and moment.events[-1].step < moment.step:
+            assert "old rule" in each["verdict"]
             assert numbers(each["verdict"])[1] == (odds.argmin(axis=1) == np.arange(10)).sum()
         else:
             assert numbers(each["verdict"]) == [sum(met), len(met)]
@@ -218,8 +223,10 @@ def _(shown, moment, rng):
 @checks("sheet", on="game")
 def _(shown, moment, rng):
     assert bool(shown["effect"]) == moment.edited
-    for guess in (each for each in shown["guesses"] if f"“{each['word']}”" in shown["effect"]):
-        assert numbers(shown["effect"])[1] == pytest.approx(100 * guess["p"], abs=0.06)
+    if moment.edited:
+        token = moment.world.vocabulary[re.search("“(.*)”", shown["effect"])[1]]
+        chance = ops.softmax(moment.model(moment.prompt().read))[0, -1, token]
+        assert numbers(shown["effect"])[1] == pytest.approx(100 * chance, abs=0.06)
 
 
 @checks("typing", on="grammar")
@@ -271,7 +278,8 @@ def test_a_typed_verb_is_not_dropped_in_silence():
 
 @checks("agreement/embeddings", "embeddings", on="agreement")
 def _(shown, moment, rng):
-    if shown["verdict"]:
+    assert bool(shown["verdict"]) == bool(shown["sides"])
+    if shown["sides"]:
         places = {
             style: [p["trail"][-1, 0] for p in shown["points"] if p["style"] == style]
             for style in shown["sides"]
@@ -293,15 +301,10 @@ def _(shown, moment, rng):
     assert ("not clicked" in shown["verdict"]) == (not milestones["click"])
     sizes = [float(f"{size:.2g}") for _, size in shown["number"]["curves"][0]["points"]]
     assert set(numbers(shown["verdict"])) <= set(sizes)
-    if "near chance" in shown["verdict"]:
-        end = milestones["plateau_end"]
-        for record in (each for each in moment.history if end / 2 <= each["examples"] <= end):
-            assert (
-                0.25
-                < min(scores := (record["trap_accuracy"], record["ordinary_accuracy"]))
-                <= max(scores)
-                < 0.75
-            )
+    end = milestones["plateau_end"] or -1
+    stretch = [each for each in moment.history if end / 2 <= each["examples"] <= end]
+    strays = [abs(each[f"{kind}_accuracy"] - 0.5) for each in stretch for kind in ("trap", "ordinary")]
+    assert ("near chance" in shown["verdict"]) == (end > 0 and max(strays) <= 0.2)
 
 
 @checks("agreement/influence", on="agreement")
@@ -313,7 +316,8 @@ def _(shown, moment, rng):
 @checks("agreement/learned", on="agreement")
 def _(shown, moment, rng):
     ordinary, trap = (moment.metrics()[f"{kind}_accuracy"] for kind in ("ordinary", "trap"))
-    if shown["verdict"]:
+    assert bool(shown["verdict"]) == (moment.step == 300)
+    if moment.step == 300:
         assert ("match the subject" in shown["verdict"]) == (min(ordinary, trap) >= 0.95)
         assert numbers(shown["verdict"]) in ([], [whole(trap)], [whole(ordinary), whole(trap)])
 
