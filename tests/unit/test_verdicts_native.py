@@ -426,7 +426,7 @@ def test_the_verdicts_of_the_race_and_the_penalties_quote_their_own_ends():
 def test_a_verdict_is_true_of_its_figure(name, luck):
     check, demo = CHECKS[name]
     run, rng, figure = a_run(demo, luck), np.random.default_rng(luck), find_figure(name)
-    if isinstance(figure, figures.Sweep):
+    if isinstance(figure, figures.ManyRuns):
         results = [finish(figure.work(task)) for task in figure.tasks(run.settings)[:2]]
         return check(figure.gather(results), None, rng)
     for step in (run.step, int(rng.integers(run.step // 10)) * 10):

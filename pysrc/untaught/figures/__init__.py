@@ -1,7 +1,7 @@
 """Figures that suit many worlds. An article's own are in its folder, under `figures/`.
 
 A figure is up to three files of one name: NAME.py works out its data, NAME.js draws that, and NAME.html lays
-it out. NAME.py is a `Figure` or a `Sweep`.
+it out. NAME.py is a `Figure` or a `ManyRuns`.
 """
 
 from collections.abc import Generator
@@ -21,7 +21,7 @@ class Figure(Protocol):
 
 
 @runtime_checkable
-class Sweep(Protocol):
+class ManyRuns(Protocol):
     """A figure of many runs of its own, which any worker can train."""
 
     def tasks(self, settings: Settings) -> list[Json]: ...

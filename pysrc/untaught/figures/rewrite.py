@@ -12,7 +12,7 @@ from untaught.figures.play import Said
 from untaught.nn.model import with_weights
 from untaught.nn.transformer import Transformer
 from untaught.probes.calling.rewriting import Outcome, outcome
-from untaught.probes.calling.rule import Rule
+from untaught.probes.calling.rule import LearnedRule
 from untaught.probes.parts import head_name
 from untaught.streams import stream
 from untaught.training.events import NOBODY, Rewrite, edits
@@ -129,7 +129,7 @@ def view(
     if made and (targets is None or made.step == moment.step):
         before_it = yield from run.weights_at(made.step, len(edits(moment.events, made.step)) - 1)
         original = with_weights(original, before_it.weights)
-    rule, seats = Rule(original, game), len(game.players)
+    rule, seats = LearnedRule(original, game), len(game.players)
     if made and targets is None:
         rewrite, edited = made, moment.model
     else:

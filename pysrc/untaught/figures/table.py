@@ -8,7 +8,7 @@ from untaught.basics import Array, Matrix, listed, percent
 from untaught.figures.kit.pointing import calling
 from untaught.nn import ops
 from untaught.probes.attribution import direct_logits
-from untaught.probes.calling.rule import Rule, both_centred, table_of
+from untaught.probes.calling.rule import LearnedRule, both_centred, table_of
 from untaught.probes.parts import Part, all_heads, head_name
 from untaught.training.events import Rewrite
 from untaught.training.moment import Moment
@@ -33,13 +33,13 @@ class Payload(TypedDict):
     note: str
 
 
-def _copy_head(rule: Rule) -> Part:
+def _copy_head(rule: LearnedRule) -> Part:
     skill = rule.game.skill("copy", rule.rounds)
     direct = direct_logits(rule.model, skill, rule.cache)
     return max(all_heads(rule.model), key=lambda head: skill.margin(direct[head_name(head)]))
 
 
-def _looks(rule: Rule, head: Part) -> float:
+def _looks(rule: LearnedRule, head: Part) -> float:
     pattern = rule.cache[f"blocks.{head[0]}.attn.hook_pattern"][:, head[1]]
     queries = np.arange(6, pattern.shape[1], 4)
     return float((pattern[:, queries, queries - 1] + pattern[:, queries, queries - 3]).mean())
@@ -54,9 +54,9 @@ def fitted(table: Array, target: Array) -> tuple[Array, float]:
 
 def view(moment: Moment) -> Payload:
     model, game = moment.model, calling(moment).world
-    rule = Rule(model, game)
+    rule = LearnedRule(model, game)
     # The heads are chosen once, by the run's latest weights, so that rewinding shows the same ones grow.
-    latest = rule if moment.step == moment.run.step else Rule(moment.run.model, game)
+    latest = rule if moment.step == moment.run.step else LearnedRule(moment.run.model, game)
     rewrites = [event for event in moment.events if isinstance(event, Rewrite)]
     heads, copier = list(rewrites[-1].heads) if rewrites else latest.heads, _copy_head(latest)
     table, names, seats = (

@@ -64,11 +64,11 @@ class Muon:
         weight -= self.rate * scale * from_matrix(name, orthogonalise(to_matrix(name, ahead)), weight.shape)
 
 
-Rule: TypeAlias = Adam | Muon
+UpdateRule: TypeAlias = Adam | Muon
 
 
 class Optimiser:
-    def __init__(self, weights: Weights, rule_for: Callable[[str], Rule], decay: float = 0.0) -> None:
+    def __init__(self, weights: Weights, rule_for: Callable[[str], UpdateRule], decay: float = 0.0) -> None:
         self.decay = decay  # of the matrices, in proportion to each one's learning rate
         self.rules = {name: rule_for(name) for name in weights}
         self.memory = {

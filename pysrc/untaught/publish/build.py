@@ -141,7 +141,7 @@ def build_site(
         entries["embed.js"] = bundle(SITE / "js/embed.js", f"--define:BUILT={json.dumps(built)}")
         if uses_pyscript:
             define = f"--define:PYSCRIPT={json.dumps(site.assets.pyscript())}"
-            entries["python/setup.js"] = bundle(SITE / "js/notebook/setup.js", "--format=esm", define)
+            entries["python/setup.js"] = bundle(SITE / "js/runtime/pyscript.js", "--format=esm", define)
     # Assets go first, so that no page is ever in place before what it needs.
     output.write(out, entries if single_file else site.assets.files | entries)
     return [f"{each.name}.html" if single_file else each.path for each in site.articles]

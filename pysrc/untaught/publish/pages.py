@@ -42,8 +42,8 @@ from untaught.publish.figures import Placing
 from untaught.publish.places import PACKAGE, SITE
 from untaught.publish.tools import cached, digest
 from untaught.training import runfile
-from untaught.training.language import LanguageExperiment
 from untaught.training.link import SPEED
+from untaught.training.next_token import LanguageExperiment
 
 # Any embed can ask for these, whether or not the article shows them.
 GENERAL_FIGURES = (

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from untaught.basics import Metrics, UntaughtError, listed, quoted
 from untaught.training.experiment import Demo, Experiment
-from untaught.training.own import Ask, WorldExperiment
+from untaught.training.on_worlds import Ask, WorldExperiment
 from untaught.training.recipes import MUON, Recipe
 from untaught.training.settings import Setting, Settings
 from untaught.training.staged import StagedExperiment

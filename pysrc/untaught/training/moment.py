@@ -9,8 +9,8 @@ from untaught.nn.hooks import Hook
 from untaught.nn.model import Weights, copied
 from untaught.training.events import Event, edits
 from untaught.training.experiment import Experiment
-from untaught.training.language import LanguageExperiment
-from untaught.training.own import Ask, WorldExperiment
+from untaught.training.next_token import LanguageExperiment
+from untaught.training.on_worlds import Ask, WorldExperiment
 from untaught.training.settings import Settings
 from untaught.training.trainer import Trainer
 from untaught.widgets import widget

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from untaught.nn.optim import Adam, Muon, Rule
+from untaught.nn.optim import Adam, Muon, UpdateRule
 
 WARM_UP, COOL_DOWN = 0.05, 0.4  # shares of a lap
 LATER_LAPS = 0.25  # training on past the end runs at this share of the rates
@@ -31,7 +31,7 @@ class Recipe:
         """From the defaults. A part that a later release adds is at its default, so is not among them."""
         return sorted((k, float(v)) for k, v in asdict(self).items() if v != getattr(Recipe, k, None))
 
-    def rule_for(self, weight: str) -> Rule:
+    def rule_for(self, weight: str) -> UpdateRule:
         if self.muon_rate_gain and (".attn." in weight or (self.muon_for_blocks and ".mlp.W_" in weight)):
             return Muon(self.rate * self.muon_rate_gain)
         return Adam(self.rate * (self.embed_rate_gain if weight == "W_E" else 1), self.beta1, 0.95)

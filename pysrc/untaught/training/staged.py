@@ -8,7 +8,7 @@ from untaught.basics import Array, identity
 from untaught.nn.model import Weights
 from untaught.nn.optim import Optimiser
 from untaught.training.experiment import Span
-from untaught.training.own import WorldExperiment
+from untaught.training.on_worlds import WorldExperiment
 from untaught.training.settings import Settings
 from untaught.training.task import Task
 from untaught.worlds.prompt import Prompt

@@ -10,7 +10,7 @@ import numpy as np
 
 from untaught.basics import Array, UntaughtError
 from untaught.vectors import solve
-from untaught.worlds.rules import Rule, Word, read_rules
+from untaught.worlds.rules import Production, Word, read_rules
 
 LONGEST, MOST_TRIES = 40, 2_000
 MOST_SYMBOLS = 400  # once every rule is split into pairs
@@ -27,7 +27,7 @@ class Grammar:
         self.words = list(
             dict.fromkeys(s.text for rule in self.rules for s in rule.right if isinstance(s, Word))
         )
-        self._choices: dict[str, list[Rule]] = {}
+        self._choices: dict[str, list[Production]] = {}
         for rule in self.rules:
             self._choices.setdefault(rule.left, []).append(rule)
         self._thresholds = {
@@ -123,7 +123,7 @@ class _Pairs:
     chains of those are summed at once as a linear system, so left recursion and cycles are no trouble.
     """
 
-    def __init__(self, rules: list[Rule], words: list[str]) -> None:
+    def __init__(self, rules: list[Production], words: list[str]) -> None:
         ids: dict[object, int] = {
             left: index for index, left in enumerate(dict.fromkeys(r.left for r in rules))
         }

@@ -22,16 +22,16 @@ class Word:
     text: str
 
 
-class Rule(NamedTuple):
+class Production(NamedTuple):
     left: str
     right: tuple[str | Word, ...]
     chance: float  # until the rules are normalised, a weight, or NaN where none was given
     line: int
 
 
-def read_rules(text: str) -> list[Rule]:
+def read_rules(text: str) -> list[Production]:
     """With each symbol's chances adding up to 1, and the start symbol's rules first."""
-    rules: list[Rule] = []
+    rules: list[Production] = []
     start, carried = "", ""
     for number, line in enumerate([*text.splitlines(), ""], 1):
         if line.lstrip().startswith("#"):
@@ -62,7 +62,7 @@ def read_rules(text: str) -> list[Rule]:
     return rules
 
 
-def _alternatives(left: str, text: str, line: int) -> Iterator[Rule]:
+def _alternatives(left: str, text: str, line: int) -> Iterator[Production]:
     right: list[str | Word] = []
     weight = math.nan
     for piece in _PIECE.finditer(text):
@@ -72,7 +72,7 @@ def _alternatives(left: str, text: str, line: int) -> Iterator[Rule]:
                 f"Line {line} has a stray {quoted(piece[kind])}. Words go in quotes, like 'this'."
             )
         if kind == "bar":
-            yield Rule(left, tuple(right), weight, line)
+            yield Production(left, tuple(right), weight, line)
             right, weight = [], math.nan
         elif kind == "weight":
             weight = _weight(piece[kind], line)
@@ -82,7 +82,7 @@ def _alternatives(left: str, text: str, line: int) -> Iterator[Rule]:
             right += map(Word, piece[kind].split())
         if len(right) > LONGEST_RULE:
             raise UntaughtError(f"Line {line} has a rule of more than {LONGEST_RULE} symbols. Split it.")
-    yield Rule(left, tuple(right), weight, line)
+    yield Production(left, tuple(right), weight, line)
 
 
 def _weight(text: str, line: int) -> float:
@@ -97,8 +97,8 @@ def _weight(text: str, line: int) -> float:
     return weight
 
 
-def _normalised(rules: list[Rule]) -> Iterator[Rule]:
-    by_symbol: dict[str, list[Rule]] = {}
+def _normalised(rules: list[Production]) -> Iterator[Production]:
+    by_symbol: dict[str, list[Production]] = {}
     for rule in rules:
         by_symbol.setdefault(rule.left, []).append(rule)
     for left, own in by_symbol.items():
@@ -107,7 +107,7 @@ def _normalised(rules: list[Rule]) -> Iterator[Rule]:
             raise UntaughtError(
                 f"Line {bare[0].line}: give every choice for {left} a weight, or none of them."
             )
-        weights: dict[tuple[str | Word, ...], Rule] = {}  # a choice that is written twice counts twice
+        weights: dict[tuple[str | Word, ...], Production] = {}  # a choice that is written twice counts twice
         for rule in own:
             earlier = weights[rule.right].chance if rule.right in weights else 0
             weights[rule.right] = rule._replace(chance=earlier + (1 if bare else rule.chance))
@@ -117,7 +117,7 @@ def _normalised(rules: list[Rule]) -> Iterator[Rule]:
         yield from (rule._replace(chance=rule.chance / total) for rule in weights.values() if rule.chance)
 
 
-def _check_symbols(rules: list[Rule]) -> None:
+def _check_symbols(rules: list[Production]) -> None:
     defined = {rule.left for rule in rules}
     for rule in sorted(rules, key=lambda rule: rule.line):
         for symbol in rule.right:

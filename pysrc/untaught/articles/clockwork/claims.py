@@ -12,7 +12,7 @@ from untaught.nn import ops
 from untaught.probes import logit_lens
 from untaught.probes.calling.swapping import swap_caller
 from untaught.probes.lens import final_cosines
-from untaught.training.language import CallingExperiment
+from untaught.training.next_token import CallingExperiment
 from untaught.training.recipes import MUON
 from untaught.worlds.ngram import NGram
 

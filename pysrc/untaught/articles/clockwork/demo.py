@@ -3,7 +3,7 @@
 import numpy as np
 
 from untaught.training.experiment import Demo
-from untaught.training.language import CallingExperiment
+from untaught.training.next_token import CallingExperiment
 from untaught.training.recipes import Recipe
 from untaught.worlds.calling import CallingGame, seats
 

@@ -1,7 +1,7 @@
 """A calling game with one rule: call anyone but yourself."""
 
 from untaught.training.experiment import Demo
-from untaught.training.language import CallingExperiment
+from untaught.training.next_token import CallingExperiment
 from untaught.training.recipes import ADAM, MUON
 from untaught.training.settings import Setting
 from untaught.worlds.calling import anyone_but_yourself

@@ -7,7 +7,7 @@ from untaught import train
 from untaught.basics import Json
 from untaught.ledger.claims import NATS, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.training.generation import invent
-from untaught.training.language import LanguageExperiment
+from untaught.training.next_token import LanguageExperiment
 
 from .constructions import score
 from .finders import finders

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from untaught.training.language import FEWEST_UNSEEN, LanguageExperiment
+from untaught.training.next_token import FEWEST_UNSEEN, LanguageExperiment
 
 from .english import LINKS, PLURALS, SINGULARS, english
 

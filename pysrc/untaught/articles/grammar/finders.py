@@ -8,7 +8,7 @@ from untaught.probes import ablate_heads, score
 from untaught.probes.ablation import means_of
 from untaught.probes.attention import patterns
 from untaught.probes.parts import Part, all_heads
-from untaught.training.language import LanguageExperiment
+from untaught.training.next_token import LanguageExperiment
 
 from .english import subject
 

@@ -7,7 +7,7 @@ from untaught import probes, train
 from untaught.basics import Json
 from untaught.ledger.claims import NATS, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.probes.parts import all_heads
-from untaught.training.language import LanguageExperiment
+from untaught.training.next_token import LanguageExperiment
 
 from .roles import TOKENS, circuit_of, roles
 

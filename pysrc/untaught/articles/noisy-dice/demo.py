@@ -1,7 +1,7 @@
 """Dice, with players who sometimes break the rule."""
 
 from untaught.training.experiment import Demo
-from untaught.training.language import CallingExperiment
+from untaught.training.next_token import CallingExperiment
 from untaught.training.recipes import MUON
 from untaught.training.settings import Setting
 from untaught.worlds.calling import anyone_but_yourself

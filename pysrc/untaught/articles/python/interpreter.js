@@ -14,8 +14,8 @@ export class Interpreter {
 
   /** @param {string} config PyScript's, as JSON */
   constructor(config) {
-    this.script = make("script", { type: "py-editor" }, "from untaught.browser.notebook import run_cell");
-    for (const [name, value] of Object.entries({ setup: "", env: `notebook-${generation++}`, config })) {
+    this.script = make("script", { type: "py-editor" }, "from untaught.browser.cells import run_cell");
+    for (const [name, value] of Object.entries({ setup: "", env: `cells-${generation++}`, config })) {
       this.script.setAttribute(name, value);
     }
     /** @type {Promise<never>} */

@@ -4,7 +4,7 @@ import { find, findAll, make, part, say } from "untaught/shell/dom.js";
 import { download, onFile } from "untaught/shell/files.js";
 import { cherish, keep, recall } from "untaught/shell/kept.js";
 import { Interpreter } from "./interpreter.js";
-import { asNotebook } from "./notebook.js";
+import { asNotebook } from "./ipynb.js";
 
 const STOPPED = "Stopped. Python has forgotten everything; the next run starts it again.";
 // The editor's own orange is too pale to read. The class name is generated, and fixed by the pinned PyScript.
@@ -168,7 +168,7 @@ function wireTools() {
     if (running) return "Wait for the running cell, or stop it, and open the file again.";
     setRunning(true);
     await openRun(
-      `from untaught.browser.notebook import open_run\nopen_run("${await content.then(toBase64)}")`,
+      `from untaught.browser.cells import open_run\nopen_run("${await content.then(toBase64)}")`,
     );
     setRunning(false);
     return "";

@@ -13,11 +13,11 @@ from untaught.ledger.claims import COUNT, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.nn.transformer import Transformer
 from untaught.probes.calling.findings import clean_head_sets
 from untaught.probes.calling.rewriting import Outcome, outcome
-from untaught.probes.calling.rule import Rule, table_of
+from untaught.probes.calling.rule import LearnedRule, table_of
 from untaught.probes.parts import head_name
 from untaught.streams import stream
 from untaught.training.events import NOBODY, Rewrite
-from untaught.training.language import LanguageExperiment
+from untaught.training.next_token import LanguageExperiment
 
 FRESH_ROUNDS, STEPS_ON = 100, 60
 
@@ -34,7 +34,7 @@ def _rule(seed: int, recipe: str) -> Json:
         run.world,
         cast(LanguageExperiment, run.experiment),
     )
-    rule, seats, rng = Rule(model, game), np.arange(len(game.players)), stream(seed, "display")
+    rule, seats, rng = LearnedRule(model, game), np.arange(len(game.players)), stream(seed, "display")
     targets = seats
     while (targets == seats).any():
         targets = rng.permutation(len(seats))

@@ -2,7 +2,7 @@
 
 import untaught
 from untaught.basics import Metrics
-from untaught.training.own import Ask
+from untaught.training.on_worlds import Ask
 
 from . import game
 

@@ -48,7 +48,7 @@ def floor() -> float:
     return total / (CALLS + 2)  # the first speaker and the end are guessed too
 
 
-class Rule(NamedTuple):
+class Narrowing(NamedTuple):
     """It narrows a speaker's choice from so many names to so many."""
 
     character: str
@@ -61,10 +61,10 @@ class Rule(NamedTuple):
 
 
 RULES = {
-    "call_back": Rule(BACK, COUNT - 1, 1),
-    "team": Rule(TEAM, COUNT - 1, 3),
-    "never_back": Rule(NEVER, COUNT - 1, COUNT - 2),
-    "not_yourself": Rule(FREE, COUNT, COUNT - 1),
+    "call_back": Narrowing(BACK, COUNT - 1, 1),
+    "team": Narrowing(TEAM, COUNT - 1, 3),
+    "never_back": Narrowing(NEVER, COUNT - 1, COUNT - 2),
+    "not_yourself": Narrowing(FREE, COUNT, COUNT - 1),
 }
 _RNG = np.random.default_rng(1)
 ROUNDS = [sample(_RNG) for _ in range(100)]  # for measuring and for showing

@@ -7,12 +7,12 @@ from untaught.basics import Json, Metrics, Work
 from untaught.nn.hooks import Hook
 from untaught.training.experiment import Data, Demo, Experiment
 from untaught.training.generation import invent
-from untaught.training.language import CallingExperiment
-from untaught.training.own import WorldExperiment
+from untaught.training.next_token import CallingExperiment
+from untaught.training.on_running_text import RunningExperiment
+from untaught.training.on_sentences import TextExperiment
+from untaught.training.on_worlds import WorldExperiment
 from untaught.training.recipes import MUON
-from untaught.training.running import RunningExperiment
 from untaught.training.settings import Setting, Settings
-from untaught.training.text import TextExperiment
 from untaught.worlds import as_read, reading
 from untaught.worlds.calling import CallingGame
 from untaught.worlds.files import Reading

@@ -3,8 +3,8 @@
 from untaught.worlds.calling import MOST_CALLS, MOST_PLAYERS
 from untaught.worlds.files import MOST_BYTES
 from untaught.worlds.language import MOST_TOKENS
-from untaught.worlds.reading.encoding import MOST_WORDS
 from untaught.worlds.reading.lines import MOST_LINES
+from untaught.worlds.reading.tokenising import MOST_WORDS
 
 __all__ = [
     "MOST_BYTES",

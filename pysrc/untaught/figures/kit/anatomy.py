@@ -36,7 +36,7 @@ class Block(TypedDict):
     blame: float
 
 
-class Stage(TypedDict):
+class StreamPoint(TypedDict):
     stream: Vector
     probs: Vector | None  # of the candidates, if the model stopped here
     top: str
@@ -53,7 +53,7 @@ class Anatomy(TypedDict):
     words: list[str]  # those that have been read
     embeddings: Matrix  # of the last few
     layers: list[Layer]
-    stages: list[Stage]  # the last token's, at the start and after each write
+    stages: list[StreamPoint]  # the last token's, at the start and after each write
     adds: bool  # false if attention replaces the vector instead of adding to it
     candidates: list[str]
     reasons: list[str | None]  # why each is shown, if not for being likely
@@ -184,7 +184,7 @@ def candidates_for(specimen: Specimen, prompt: Prompt, parts: Dissection) -> lis
 
 def anatomy(specimen: Specimen, prompt: Prompt, parts: Dissection, candidates: list[int]) -> Anatomy:
     stages = [
-        Stage(
+        StreamPoint(
             stream=short(stream),
             probs=None if probs is None else probs[candidates],
             top="" if probs is None else words_of(specimen, [int(probs.argmax())])[0],

@@ -6,8 +6,8 @@ import numpy as np
 
 from untaught.basics import Array, UntaughtError
 from untaught.figures.kit.specimen import Specimen
-from untaught.training.language import CallingExperiment, LanguageExperiment
 from untaught.training.moment import Moment
+from untaught.training.next_token import CallingExperiment, LanguageExperiment
 from untaught.worlds.prompt import Prompt
 
 

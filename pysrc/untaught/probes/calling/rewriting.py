@@ -10,7 +10,7 @@ from untaught.basics import Array, UntaughtError
 from untaught.nn.guessing import log_probs
 from untaught.nn.transformer import Transformer
 from untaught.probes.calling.behaviour import judge_logits
-from untaught.probes.calling.rule import Rule, by_caller
+from untaught.probes.calling.rule import LearnedRule, by_caller
 from untaught.training.events import NOBODY, Rewrite
 from untaught.training.run import Run
 from untaught.worlds.calling import CHOICES, CallingGame
@@ -56,6 +56,6 @@ def rewrite_rule(
         )
     if run.undoable and isinstance(run.events[-1], Rewrite):
         run.undo()
-    heads = tuple(Rule(run.model, run.world).heads)
+    heads = tuple(LearnedRule(run.model, run.world).heads)
     numbers = tuple(NOBODY if target is None else int(target) for target in targets)
     run.intervene(Rewrite(run.step, heads, numbers, tuple(sorted(set(map(int, favoured))))))

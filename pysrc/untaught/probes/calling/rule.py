@@ -35,7 +35,7 @@ def both_centred(table: Array) -> Array:
     return table - table.mean(axis=0)
 
 
-class Rule:
+class LearnedRule:
     """What one pass over a few rounds shows about how a model treats the caller."""
 
     def __init__(self, model: Model, game: CallingGame) -> None:
@@ -92,5 +92,5 @@ def table_of(model: Transformer, game: CallingGame, heads: Iterable[Part]) -> Ar
 
 def rule_table(model: Model, game: CallingGame) -> Array:
     """(caller, name): how the rule's heads move each name's logit when they read that caller."""
-    rule = Rule(model, game)
+    rule = LearnedRule(model, game)
     return Labelled.of(table_of(rule.model, game, rule.heads), game.players)

@@ -13,8 +13,8 @@ from untaught.worlds.calling import CallingGame
 from untaught.worlds.grammar import Grammar
 from untaught.worlds.reading import columns, prose, tables
 from untaught.worlds.reading.columns import Picked, Row
-from untaught.worlds.reading.encoding import FEWEST_SENTENCES, Encoder
 from untaught.worlds.reading.lines import MOST_LINES, Line, legible, lines_of
+from untaught.worlds.reading.tokenising import FEWEST_SENTENCES, Encoder
 from untaught.worlds.rules import RULE_START
 from untaught.worlds.running import FEWEST_CHARACTERS, RARE_LETTER, letters_of
 

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from untaught.basics import Work, percent
 from untaught.training.moment import Moment
-from untaught.training.running import PARAGRAPH, RunningExperiment
+from untaught.training.on_running_text import PARAGRAPH, RunningExperiment
 from untaught.worlds.running import COPY
 
 TITLE = "What it writes"

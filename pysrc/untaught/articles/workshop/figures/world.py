@@ -6,8 +6,8 @@ from typing import TypedDict
 from untaught.basics import Matrix, UntaughtError, counted
 from untaught.figures.kit.pointing import visible
 from untaught.training.moment import Moment
+from untaught.training.on_sentences import TextExperiment
 from untaught.training.settings import Settings
-from untaught.training.text import TextExperiment
 from untaught.worlds import as_read, reading
 from untaught.worlds.calling import CallingGame
 from untaught.worlds.files import Reading, decode

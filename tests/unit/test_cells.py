@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from untaught.browser.notebook import MOST_CHARACTERS, run_cell
+from untaught.browser.cells import MOST_CHARACTERS, run_cell
 
 
 @pytest.fixture

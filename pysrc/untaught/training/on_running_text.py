@@ -11,7 +11,7 @@ from untaught.nn.guessing import check_luck, in_chunks
 from untaught.nn.hooks import Hook
 from untaught.nn.remembering import Remembering, drawn
 from untaught.streams import stream
-from untaught.training.language import LanguageExperiment, perplexity
+from untaught.training.next_token import LanguageExperiment, perplexity
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
 from untaught.worlds.language import MARKERS

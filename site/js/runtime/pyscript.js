@@ -1,7 +1,7 @@
 // `<script type="module" src="…/python/setup.js">` loads the site's own PyScript, and gives every
 // PyScript tag on the page that has no config of its own NumPy and the `untaught` package.
 
-import { isAppleMobile } from "../runtime/device.js";
+import { isAppleMobile } from "./device.js";
 
 const at = (/** @type {string} */ path) => new URL(`../${path}`, import.meta.url).href;
 

@@ -15,7 +15,7 @@ from untaught.nn.hooks import Hook
 from untaught.nn.transformer import Transformer
 from untaught.streams import stream
 from untaught.training.answering import TRIES, answered, marked_task
-from untaught.training.language import HELD_OUT, QUICK_TOKENS, LanguageExperiment, perplexity
+from untaught.training.next_token import HELD_OUT, QUICK_TOKENS, LanguageExperiment, perplexity
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
 from untaught.training.task import Task

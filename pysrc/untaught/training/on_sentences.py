@@ -9,7 +9,7 @@ from untaught.basics import Array, Metrics, Work, portion
 from untaught.nn.guessing import in_chunks, log_probs
 from untaught.nn.hooks import Hook
 from untaught.streams import stream
-from untaught.training.language import QUICK_TOKENS, LanguageExperiment, perplexity
+from untaught.training.next_token import QUICK_TOKENS, LanguageExperiment, perplexity
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
 from untaught.worlds.language import PADDING, Sentence, padded
