@@ -30,7 +30,7 @@ class Sweep:
     def plot(self, metric: str | None = None) -> plotting.Plot:
         """For each setting, the mean over its seeds, in a band from the lowest to the highest."""
         metric, known = (
-            metric or self.runs[0].experiment.curves[0],
+            metric or self.runs[0].curriculum.curves[0],
             {name: None for each in self.records for name in each},
         )
         if metric not in known:

@@ -199,7 +199,7 @@ def test_a_folder_with_the_name_of_one_of_ours_leaves_ours_whole(tmp_path):
     assert main(["new", str(tmp_path / "grammar")]) == 0
     program = (
         "import pathlib, untaught\n"
-        "print(untaught.Run(pathlib.Path('grammar')).experiment.curves)\n"
+        "print(untaught.Run(pathlib.Path('grammar')).curriculum.curves)\n"
         "from untaught.articles.workshop.presets import PRESETS\n"
         "print(PRESETS['english']())"
     )

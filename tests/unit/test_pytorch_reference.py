@@ -59,7 +59,8 @@ def test_loss_and_gradients(reference, dtype, tolerance):
 def test_ten_optimiser_steps(reference, recipe, key, dtype, tolerance):
     model, recipe = model_from(reference, dtype), replace(recipe, steps=10)
     optimiser = Optimiser(model.weights, recipe.rule_for)
+    memory = {name: np.zeros((2, *weight.shape), dtype) for name, weight in model.weights.items()}
     for step, batch in enumerate(zip(reference["tokens"], reference["targets"], strict=True)):
-        optimiser.step(model.weights, model.gradients(*batch)[1], step, recipe.rate_scale(step))
+        optimiser.step(model.weights, model.gradients(*batch)[1], memory, step, recipe.rate_scale(step))
     for name, theirs in unflatten(reference[key], model.weights).items():
         assert difference(model.weights[name], theirs) < tolerance, name

@@ -105,7 +105,8 @@ def test_marks_alone_teach_a_world_that_gives_only_questions():
 
 def test_a_run_starts_from_anothers_weights_by_spelling_and_its_file_holds_them():
     old = Run(untaught.demo(REVERSE, **SMALL)).train(5)
-    other = untaught.demo(World(reverse, answer="=", words=["z", "=", *LETTERS[::-1]], longest=7), **SMALL)
+    renumbered = World(reverse, answer="=", words=["z", "=", *LETTERS[::-1]], longest=7)
+    other = untaught.demo(renumbered, steps=7, **SMALL)
     new = Run(other, start=old, seed=2)
     np.testing.assert_allclose(
         new.model("a b =")[0, -1, new.model.to_single_token("c")],

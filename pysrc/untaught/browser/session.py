@@ -1,6 +1,5 @@
 """One panel's run, and every command the page can give it."""
 
-import copy
 import time
 import zlib
 from contextlib import suppress
@@ -11,7 +10,7 @@ from untaught.browser.looks import SLICE_SECONDS, Looks, Wish
 from untaught.nn.model import Model, checksums
 from untaught.training import exports
 from untaught.training.demos import find_demo
-from untaught.training.events import Change, read_event
+from untaught.training.events import Change, changes, read_event
 from untaught.training.experiment import Demo
 from untaught.training.link import Opened, open_link, write_link
 from untaught.training.moment import Moment
@@ -76,11 +75,17 @@ class Session:
         return self.run.model
 
     def _use(self, run: Run, replay_to: int = 0) -> Json:
-        self.run, self.replay_to, self.training = run, replay_to, False
+        self.run, self.replay_to, self.training, self._timeline = run, replay_to, False, run.timeline
         self._data = identity(zlib.crc32(run.given.examples.encode()), len(run.data))
         self._start = identity(self._data, checksums(run.weights), run.step)
         tokens = (replay_to - run.step) * run.experiment.batch(0, run.settings)[0].size
         return {"long": 6 * run.model.parameters * tokens > MOST_UNASKED_OPERATIONS, "problems": []}
+
+    def use(self, run: Run) -> None:
+        """A student's own, which a cell or another panel may have changed since the last time."""
+        run.notice_direct_edits()
+        if not self.is_open or run.timeline is not self._timeline:
+            self._use(run)
 
     def open(self, link: str, content: bytes | None = None, step: int = 0) -> Json:
         """With any `content` that its address names: a run file, or data. If refused, the link stands."""
@@ -105,27 +110,27 @@ class Session:
         return self._use(run, step if run.step < step <= run.last_step else 0)
 
     def restart(self, settings: Settings) -> None:
-        run = copy.copy(self.run)
-        run.definition = self.demo  # a file may have brought a recipe of its own
-        self._use(run.redo(**settings))
+        self.run.restart(self.demo, settings)  # a file may have brought a recipe of its own
+        self._use(self.run)
 
     def replay(self) -> Json:
         """The same run from its start, with its sliders moving when they moved."""
-        old = self.run
-        moves = [event for event in old.events if isinstance(event, Change) and event.step < old.step]
-        self._use(Run(old.definition, data=old.given, start=old.start, **old.settings))
-        self.run.has_own_recipe = old.has_own_recipe
-        self.run.intervene(*moves)
-        return {"moves": len(moves), "left": len(old.events) - len(moves)}
+        run, count = self.run, len(self.run.events)
+        moves = [move for move in changes(run.events) if move.step < run.step]
+        run.begin(run.definition, run.settings, run.given, run.start)
+        self._use(run)
+        run.intervene(*moves)
+        return {"moves": len(moves), "left": count - len(moves)}
 
     def use_data(self, content: bytes, settings: Settings | None = None, name: str = "") -> None:
         chosen = self.demo.complete(self.run.settings | (settings or {}))
-        self._use(Run(self.demo, data=self.demo.take(decode(content), chosen, name), **chosen))
+        self.run.begin(self.demo, chosen, self.demo.take(decode(content), chosen, name))
+        self._use(self.run)
 
     def advance(self, steps: int, seconds: float) -> None:
         """Train for so many steps or so long, but never through the end of a lap or of a replay."""
         run, deadline = self.run, time.perf_counter() + seconds
-        end = run.step if run.owes_record and run.experiment.at_lap_end else run.lap_end
+        end = run.step if run.owes_record and run.at_lap_end else run.lap_end
         end = min(self.replay_to or end, max(run.last_step, run.step))
         goal = min(run.step + steps, end)
         while (run.step < goal or run.owes_record) and not run.fault:
@@ -183,7 +188,7 @@ class Session:
         other = self._others[wish["link"]]
         if other.problems:
             raise UntaughtError(other.problems[0])
-        last = other.step or other.run.experiment.steps
+        last = other.step or other.run.curriculum.steps
         yield from other.run.training(step := last if at is None else min(at, last))
         return (yield from other.run.reaching(step))
 
@@ -206,7 +211,7 @@ class Session:
         return None
 
     def summary(self) -> Summary:
-        run, experiment = self.run, self.run.experiment
+        run, curriculum = self.run, self.run.curriculum
         events = [
             Happening(step=e.step, text=str(e), setting=e.name, value=e.value)
             if isinstance(e, Change)
@@ -223,19 +228,21 @@ class Session:
             settings=run.current_settings,
             firstSettings=run.settings,
             step=run.step,
-            steps=experiment.steps,
-            batch=experiment.batch_size,
-            unit=experiment.unit,
+            steps=curriculum.steps,
+            batch=curriculum.batch_size,
+            unit=curriculum.unit,
             training=self.training and not run.fault,
             replayTo=self.replay_to,
-            atEnd=experiment.at_lap_end and not run.owes_record,
+            atEnd=run.at_lap_end and not run.owes_record,
             atLimit=run.step >= run.last_step and not run.owes_record,
             fault=run.fault,
             undoable=run.undoable,
             metrics=metrics,
-            milestones=list(experiment.milestones([])),
+            milestones=list(run.experiment.milestones([])),
             history=run.history,
             checkpoints=sorted(run.timeline.checkpoints),
-            stages=list(experiment.stages),
+            stages=[
+                (each.name, each.start, each.end) for each in curriculum.stages if len(curriculum.stages) > 1
+            ],
             events=events,
         )

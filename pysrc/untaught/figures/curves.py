@@ -10,6 +10,6 @@ Payload: TypeAlias = Curves
 
 
 def view(moment: Moment) -> Payload:
-    metrics = enumerate(moment.experiment.curves)
+    metrics = enumerate(moment.curriculum.curves)
     curves = [curve(moment, name, name.replace("_", " "), style_of(name, index)) for index, name in metrics]
-    return chart(moment, "", "linear", curves)
+    return chart(moment, "recall" if moment.history[-1].get("recall") else "", "linear", curves)

@@ -49,7 +49,7 @@ def projected(
 def view(moment: Moment) -> Payload:
     """The axes come from the end of the last whole lap, so they hold still through training and rewinding."""
     run = moment.run
-    checkpoints, lap_start = run.timeline.checkpoints, run.step - run.step % run.experiment.steps
+    checkpoints, lap_start = run.timeline.checkpoints, run.step - run.step % run.curriculum.steps
     reference = checkpoints[max(step for step in checkpoints if step <= lap_start)].weights["W_E"]
     tokens = np.array(
         [at for at, word in enumerate(moment.world.vocabulary.words) if word != "<PAD>"][:MOST_WORDS]

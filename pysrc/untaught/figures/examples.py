@@ -43,7 +43,7 @@ def view(moment: Moment, draw: int = 0) -> Payload:
             shown[row][position].update({"guess": guess, "right": bool(won)})
     shown = [[token for token in example if token["word"] != "<EOS>" or token["guess"]] for example in shown]
     tests = [token["right"] for example in shown for token in example if token["guess"]]
-    by_heart = ", in examples that it may know by heart" if experiment.is_recall else ""
+    by_heart = "" if experiment.are_tests_new else ", in examples that it may know by heart"
     return Payload(
         examples=shown, verdict=f"It gets {sum(tests)} of these {len(tests)} guesses right{by_heart}."
     )

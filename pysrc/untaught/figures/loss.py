@@ -16,7 +16,8 @@ def view(moment: Moment) -> Payload:
         curves.append(curve(moment, "baseline_loss", experiment.baseline, "truth dotted"))
     if experiment.is_finite:
         curves.append(curve(moment, "train_loss", "trained on", "copy dashed"))
-    curves.append(curve(moment, "val_loss", "held out" if experiment.is_finite else "model"))
+    name = "model" if not experiment.is_finite else "tests: recall" if experiment.is_recall else "held out"
+    curves.append(curve(moment, "val_loss", name))
     return chart(
         moment,
         f"loss: average surprise{'' if experiment.is_finite else ' on fresh draws'}",

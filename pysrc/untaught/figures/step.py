@@ -46,9 +46,9 @@ def _stepped(moment: Moment) -> Work[Weights]:
     run = moment.run
     if moment.step < run.step:
         return (yield from run.checkpoint(moment.step + 1)).weights
-    twin = moment.experiment.at(moment.step, copied(moment.model.weights), copied(run.memory))
-    twin.take_step(moment.settings)
-    return twin.model.weights
+    twin = with_weights(moment.model, copied(moment.model.weights))
+    moment.curriculum.take_step(moment.step, twin, copied(run.memory))
+    return twin.weights
 
 
 def _weight(model: Model, after: Weights, task: Task) -> Work[Weight]:
@@ -75,7 +75,7 @@ def _weight(model: Model, after: Weights, task: Task) -> Work[Weight]:
 
 
 def view(moment: Moment) -> Work[Payload]:
-    experiment, model = moment.experiment, moment.model
+    experiment, model = moment.curriculum.ahead(moment.step, moment.model), moment.model
     inputs, targets, _ = task = experiment.task(moment.settings)
     later = with_weights(model, (yield from _stepped(moment)))
     lessons = [experiment.lesson(inputs[at:], targets[at:]) for at in range(min(len(inputs), SHOWN_EXAMPLES))]

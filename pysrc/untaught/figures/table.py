@@ -89,7 +89,7 @@ def view(moment: Moment) -> Payload:
         )
     copy = table_of(model, game, [copier])
     copied = int((copy.argmax(axis=1) == seats).sum())
-    if moment.experiment.at_lap_end and copied <= len(seats) / 2:
+    if moment.at_lap_end and copied <= len(seats) / 2:
         note += (
             f" The copy’s table favours the name itself in only {copied} of its {len(seats)} rows: "
             f"in this run, {head_name(copier)} does not copy straight from the embedding."

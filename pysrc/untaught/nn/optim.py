@@ -71,13 +71,10 @@ class Optimiser:
     def __init__(self, weights: Weights, rule_for: Callable[[str], UpdateRule], decay: float = 0.0) -> None:
         self.decay = decay  # of the matrices, in proportion to each one's learning rate
         self.rules = {name: rule_for(name) for name in weights}
-        self.memory = {
-            name: np.zeros((self.rules[name].slots, *w.shape), w.dtype) for name, w in weights.items()
-        }
 
-    def step(self, weights: Weights, grads: Weights, step: int, scale: float = 1.0) -> None:
-        """Change the weights in place. `step` counts from 0; `scale` multiplies every learning rate."""
+    def step(self, weights: Weights, grads: Weights, memory: Weights, step: int, scale: float = 1.0) -> None:
+        """Change the weights and the memory in place. `step` counts from 0; `scale` multiplies every rate."""
         for name, rule in self.rules.items():
             if self.decay and weights[name].ndim > 1:
                 weights[name] *= 1 - self.decay * rule.rate * scale
-            rule.apply(name, weights[name], grads[name], self.memory[name], step, scale)
+            rule.apply(name, weights[name], grads[name], memory[name], step, scale)

@@ -25,26 +25,6 @@ from untaught.training.moment import Moment
 from untaught.training.run import Run
 
 
-class _SharedSession(Session):
-    """Whatever would replace the run is done to the student's own."""
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(run.definition)
-        self.run, self._experiment = run, run.experiment
-        self._use(run)
-
-    def _use(self, run: Run, replay_to: int = 0) -> Json:
-        self.run.become(run)
-        self._experiment = run.experiment
-        return super()._use(self.run, replay_to)
-
-    def notice_changes(self) -> None:
-        """Made from a cell, or in another widget."""
-        self.run.notice_direct_edits()
-        if self._experiment is not self.run.experiment:
-            self._use(self.run)
-
-
 class Widget(AnyWidget):
     _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
     html = traitlets.Unicode().tag(sync=True)
@@ -53,15 +33,16 @@ class Widget(AnyWidget):
 
     def __init__(self, subject: Run | Moment | Model, name: str | None, args: Json) -> None:
         self._name, self._args, self._pinned, self._stills = name, args, dict[str, int](), list[Any]()
-        self._session: _SharedSession | ModelSession
+        self._session: Session | ModelSession
         if isinstance(subject, Model):
             is_large = isinstance(subject, Pretrained)
             self._home = next(each.name for each in our_articles() if each.model) if is_large else "model"
             self._session = ModelSession(self._home, subject)
         else:
-            run = subject if isinstance(subject, Run) else subject.run
+            run = subject if isinstance(subject, Run) else subject.run.copy()
             assert isinstance(run, Run)
-            self._home, self._session = run.demo, _SharedSession(run)
+            self._home, self._session = run.demo, Session(run.definition)
+            self._session.use(run)
             if isinstance(subject, Moment):
                 self._pinned = {"at": subject.step, "edits": len(edits(subject.events, subject.step))}
         super().__init__(
@@ -70,8 +51,8 @@ class Widget(AnyWidget):
         self.on_msg(self._hear)
 
     def _document(self) -> str:
-        if isinstance(self._session, _SharedSession):
-            self._session.notice_changes()
+        if isinstance(self._session, Session):
+            self._session.use(self._session.run)
         return Document(self._home, self._session, self._pinned).html(self._name, self._args)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -88,8 +69,8 @@ class Widget(AnyWidget):
                 )
             return
         try:
-            if isinstance(self._session, _SharedSession):
-                self._session.notice_changes()
+            if isinstance(self._session, Session):
+                self._session.use(self._session.run)
             reply, files = respond(lambda _: self._session, message["request"], buffers)
         except Exception as error:  # a kernel would swallow it, and the figure would wait for good
             reply, files = json.dumps({"error": explained(error), "looks": {}}), []

@@ -186,6 +186,7 @@ class Draft:
             "settings": {setting.name: asdict(setting) for setting in session.demo.settings},
             "run": session.summary(),
             "experiment": experiment,
+            "curriculum": session.run.curriculum,
             "guesses_everywhere": isinstance(experiment, LanguageExperiment),
             "model_module": type(experiment.model).__module__,
             "world": experiment.world,

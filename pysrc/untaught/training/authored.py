@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any, TypeAlias
 
-from untaught.basics import Metrics, UntaughtError, listed, quoted
+from untaught.basics import Metrics, UntaughtError, identity, listed, quoted
 from untaught.training.experiment import Demo, Experiment
 from untaught.training.on_worlds import Ask, WorldExperiment
 from untaught.training.recipes import MUON, Recipe
 from untaught.training.settings import Setting, Settings
-from untaught.training.staged import StagedExperiment
 from untaught.worlds.own import World
 
 Source: TypeAlias = World | Callable[..., World]
 
 USUAL = replace(MUON, batch_size=16)
 MOST_LAYERS, MOST_HEADS = 8, 16
+MEASUREMENTS = 10  # in each stage, if there are several
 _PARTS = {part.name for part in fields(Recipe)}
 _OF_A_STAGE = ["steps", "rate", "beta1", "embed_rate_gain", "muon_rate_gain", "weight_decay"]
 
@@ -97,19 +97,23 @@ def demo(
             raise UntaughtError(f"Nothing uses {setting.name}. Give demo() a function that takes it by name.")
     base = checked(replace(USUAL, **recipe))
 
-    def build(given: Settings, data: str) -> Experiment:
+    def build(given: Settings, data: str) -> list[Experiment]:
         common = replace(base, **{name: value for name, value in given.items() if name in _PARTS})
         choices = [{name: given[name] for name in names} for names in taken]
         worlds = [stage.world(**chosen) for stage, chosen in zip(stages, choices, strict=True)]
         words = tuple(dict.fromkeys(word for each in worlds for word in each.vocabulary.words))
-        parts = []
+        parts: list[Experiment] = []
         for stage, chosen, made in zip(stages, choices, worlds, strict=True):
             made = made if made.vocabulary.words == words else made.with_words(words)
             part = WorldExperiment(made, checked(replace(common, **stage.recipe)), given["seed"], unit)  # type: ignore[arg-type]
-            part.fingerprint, part.chosen, part.own_measure = made.fingerprint, chosen, measure
+            part.name, part.own_measure = stage.name, measure
+            part.fingerprint, part.marks = made.fingerprint, identity(made.some_marks) if made.reward else ""
+            part.made_from = chosen, part.fingerprint, part.marks, part.recipe, given["seed"]
+            if len(stages) > 1:
+                part.measure_every = max(part.steps // MEASUREMENTS, 1)
             parts.append(part)
-        whole = StagedExperiment([stage.name for stage in stages], parts) if len(parts) > 1 else parts[0]
-        whole.curves = tuple(curves) or whole.curves
-        return whole
+        accuracies = {name: 0 for each in parts for name in each.accuracies.values()} or ["val_loss"]
+        parts[0].curves = tuple(curves or (accuracies if len(parts) > 1 else parts[0].curves))
+        return parts
 
     return Demo("mine", build, own, seconds=seconds, laps=1 if len(stages) > 1 else Demo.laps)

@@ -1,6 +1,7 @@
 """What someone can do to a run part-way through. With the settings, these determine it completely."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias, cast
 
@@ -140,9 +141,17 @@ def edits(events: list[Event], step: int | None = None) -> list[WeightEvent]:
     return [event for event in events if not isinstance(event, Change) and step in (None, event.step)]
 
 
-def settings_at(step: int, settings: Settings, events: list[Event]) -> Settings:
-    changes = (event for event in events if isinstance(event, Change) and event.step <= step)
-    return settings | {change.name: change.value for change in changes}
+def before_edits(events: list[Event], step: int) -> list[Event]:
+    """All up to a step, but for the edits made there."""
+    return [each for each in events if each.step < step or (each.step == step and isinstance(each, Change))]
+
+
+def changes(events: list[Event]) -> list[Change]:
+    return [event for event in events if isinstance(event, Change)]
+
+
+def settings_at(step: int, settings: Settings, moves: Iterable[Change]) -> Settings:
+    return settings | {move.name: move.value for move in moves if move.step <= step}
 
 
 def matrix_shape(name: str, weights: Weights) -> tuple[int, ...]:

@@ -80,7 +80,7 @@ def script(run: Trainer) -> str:
     lines.append(
         f"run = untaught.Run({', '.join(arguments)})" + ("" if is_ours else "  # the article’s folder")
     )
-    if run.start:
+    if run.has_start:
         lines[-1] = (
             f"run = untaught.load('{file_stem(run)}.npz')  # It started from another run: press “Save run”."
         )

@@ -35,10 +35,10 @@ class Opened:
 
 
 def _mark(settings: Settings, run: Run) -> str:
-    """Names the link's own settings, then the world and the recipe that an author's demo made of them."""
+    """Names the link's own settings, then the world, recipe and reward that an author's demo made of them."""
     typed = sorted((name, str(value)) for name, value in settings.items())
-    recipe = Recipe(**chosen).changes if (chosen := run.experiment.chosen_recipe) else []
-    return identity(typed)[:4] + identity(run.experiment.fingerprint, recipe)[:8]
+    recipe = Recipe(**chosen).changes if (chosen := run.curriculum.chosen_recipe) else []
+    return identity(typed)[:4] + identity(run.curriculum.fingerprint, recipe)[:8] + run.curriculum.marks[:6]
 
 
 def write_link(run: Run, ahead: int = 0, brief: bool = False) -> str:
@@ -50,9 +50,9 @@ def write_link(run: Run, ahead: int = 0, brief: bool = False) -> str:
         )
     if len(events) > MOST_EVENTS or run.step > run.last_step:
         raise UntaughtError(f"This run has too many steps or changes for a link. {_USE_THE_FILE}")
-    if run.start:
+    if run.has_start:
         raise UntaughtError(f"This run started from another’s weights. {_USE_THE_FILE}")
-    if run.has_own_recipe:
+    if run.definition.has_own_recipe:
         raise UntaughtError(f"This run was trained in another way than this page’s. {_USE_THE_FILE}")
     packed = run.data and _pack(run.given)
     if packed is None:
@@ -64,7 +64,7 @@ def write_link(run: Run, ahead: int = 0, brief: bool = False) -> str:
     fields = settings | {key: value for key, value in optional.items() if value}
     if not fields:
         return ""
-    if run.experiment.fingerprint:
+    if run.curriculum.fingerprint:
         fields[WORLD] = _mark(settings, run)
     link = urlencode({"v": VERSION, **fields}, safe=":,")
     if link[-1].isalnum():
@@ -93,7 +93,7 @@ def open_link(demo: Demo, link: str) -> Opened:
     opened = Opened(run or Run(demo, **settings), 0, problems)
 
     # Once its settings have been edited by hand, a link no longer claims to be of an earlier run.
-    if mark != (now := _mark(settings, opened.run)) and mark[:4] == now[:4]:
+    if not (now := _mark(settings, opened.run)).startswith(mark) and mark[:4] == now[:4]:
         problems.append(
             f"It was made when {demo.name} had another world, or was trained in another way, "
             "so its run cannot be replayed here. This is a new run with its settings."

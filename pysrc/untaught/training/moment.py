@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from untaught.basics import Metrics, UntaughtError, Work, finish
 from untaught.nn.hooks import Hook
-from untaught.nn.model import Weights, copied
+from untaught.nn.model import Weights, with_weights
+from untaught.training.curriculum import Curriculum
 from untaught.training.events import Event, edits
 from untaught.training.experiment import Experiment
 from untaught.training.next_token import LanguageExperiment
@@ -19,31 +21,46 @@ from untaught.worlds.prompt import Prompt
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Moment:
-    run: Trainer
+    run: Trainer  # a copy, made when this moment was asked for
     step: int
-    experiment: Experiment  # around this moment's weights
-    settings: Settings  # as they were then
+    model: Any
     events: list[Event]  # up to then
-    history: list[Metrics]  # up to then
     exact: bool  # false if the run was trained in other arithmetic, and this is a close relative
 
     @classmethod
     def of(
         cls, run: Trainer, step: int, weights: Weights, events: list[Event], exact: bool = True
     ) -> "Moment":
-        experiment = run.experiment.at(step, copied(weights))
-        for weight in experiment.model.weights.values():
+        own = run.copy()
+        model = with_weights(run.model, own.weights if weights is run.weights else weights)
+        for weight in model.weights.values():
             weight.flags.writeable = False
-        history = [dict(record) for record in run.history if record["step"] <= step]
-        return cls(run, step, experiment, run.settings_at(step), events, history, exact)
+        return cls(own, step, model, events, exact)
 
     @property
-    def model(self) -> Any:
-        return self.experiment.model
+    def curriculum(self) -> Curriculum:
+        return self.run.curriculum
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        """The stage that trained these weights last, around them."""
+        return self.curriculum.behind(self.step, self.model)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.curriculum.settings_at(self.step)
+
+    @cached_property
+    def history(self) -> list[Metrics]:
+        return [record for record in self.run.history if record["step"] <= self.step]
 
     @property
     def world(self) -> Any:
         return self.experiment.world
+
+    @property
+    def at_lap_end(self) -> bool:
+        return self.curriculum.is_lap_end(self.step)
 
     def prompt(self, text: str = "", draw: int = 0, position: int | None = None) -> Prompt:
         return self.experiment.prompt(text, draw, position)
@@ -53,7 +70,7 @@ class Moment:
 
     @property
     def examples(self) -> int:
-        return self.step * self.experiment.batch_size
+        return self.step * self.curriculum.batch_size
 
     @property
     def edited(self) -> bool:
@@ -62,17 +79,22 @@ class Moment:
 
     def metrics(self) -> dict[str, Any]:
         """The scores of these weights. At the end of a run, on all the test examples."""
-        return finish(self.scoring(thorough=self.experiment.at_lap_end))
+        return finish(self.scoring(thorough=self.at_lap_end))
 
     def scoring(self, thorough: bool) -> Work[dict[str, Any]]:
         """The regular measurement, if there was a whole one of these very weights; otherwise a new one."""
         latest = self.history[-1]
         is_of_these = latest["step"] == self.step and not self.edited and self.exact
-        if not (is_of_these and (latest.keys() >= self.run.metric_names or self.experiment.stages)):
-            thorough = thorough or (is_of_these and self.experiment.at_lap_end)
+        # A file's records may lack some of today's scores, or have been made on other tests.
+        is_whole = latest.keys() >= self.run.metric_names - self.history[0].keys()
+        if not (is_of_these and is_whole and self.is_as_settled(latest)):
+            thorough = thorough or (is_of_these and self.at_lap_end)
             measured = yield from self.experiment.measuring_quietly(thorough)
             latest = measured | {name: value for name, value in latest.items() if name == "gradient_norm"}
         return self.run.completed(latest, self.step)
+
+    def is_as_settled(self, record: Metrics) -> bool:
+        return "recall" not in record or record["recall"] == self.curriculum.is_recall
 
     def generate(self, prefix: str = "", temperature: float = 1, seed: int = 0) -> str:
         """One example of the model's own making, as text."""

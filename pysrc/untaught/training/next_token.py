@@ -1,17 +1,16 @@
-"""Experiments in which the Transformer guesses the next token: what they share, and the calling games."""
+"""Experiments in which the Transformer guesses the next token: what they share, and which tests are new."""
 
 import math
 import sys
 from abc import abstractmethod
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from untaught.basics import Array, Metrics, Work, finish
 from untaught.nn import ops
-from untaught.nn.guessing import check_luck, guessing, in_chunks
+from untaught.nn.guessing import check_luck, in_chunks
 from untaught.nn.hooks import Hook
 from untaught.nn.optim import Optimiser
 from untaught.nn.transformer import Transformer, TransformerConfig
@@ -19,15 +18,13 @@ from untaught.streams import stream
 from untaught.training.experiment import Experiment
 from untaught.training.generation import invent
 from untaught.training.recipes import Recipe
-from untaught.training.settings import Settings
-from untaught.worlds.calling import CHOICES, CallingGame
-from untaught.worlds.language import NEXT_TOKEN, LanguageWorld
-from untaught.worlds.ngram import NGram
+from untaught.training.trained_on import Tests
+from untaught.worlds.language import NEXT_TOKEN, LanguageWorld, Sentence
 from untaught.worlds.prompt import Prompt
 from untaught.worlds.skill import Skill
 from untaught.worlds.vocabulary import EOS
 
-CORPUS_ROUNDS, HELD_OUT, QUICK_ROUNDS = 10_000, 1_000, 32
+HELD_OUT = 1_000
 QUICK_TOKENS = 1_500
 FEWEST_UNSEEN = 10  # examples, for a skill's score to mean anything
 
@@ -37,9 +34,8 @@ class LanguageExperiment(Experiment):
     world: Any
     draws: Array  # examples for the loss
     tests: Array  # and for the skills
-    tests_are_barred = False  # from training
     baseline = ""  # the name of whatever `baseline_loss` measures, if anything does
-    is_finite = False  # whether training goes over the same examples, and so can learn them by heart
+    is_finite = False  # whether it goes over the same examples, and sets `draws` aside
 
     def __init__(self, world: LanguageWorld, context: int, recipe: Recipe, seed: int) -> None:
         self.world, self.recipe, self.seed = world, recipe, seed
@@ -49,15 +45,20 @@ class LanguageExperiment(Experiment):
         gains = (recipe.embed_std, recipe.embed_gain, recipe.query_key_gain)
         config = TransformerConfig(*shape, *gains, recipe.attention_only)
         self.model = Transformer(config, stream(seed, "weights"), world.vocabulary)
-        self._asked: dict[str, Array] = {}
+        self._asked: dict[str, Array] = {}  # these two are shared with its copies
+        self._giveaways: dict[str, Tests] = {}
         self.optimiser = Optimiser(self.model.weights, recipe.rule_for, recipe.weight_decay)
 
     @abstractmethod
     def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]: ...
 
     def fresh(self, count: int) -> Array:
-        """The first few examples for the loss. In a small world, training may draw the same ones."""
-        return self.world.trimmed(self.draws[:count])
+        """The first few examples for the loss. Unless they are set aside, training may draw the same ones."""
+        return self.world.trimmed(self.draws[self.fresh_rows()[:count]])
+
+    def fresh_rows(self) -> Array:
+        is_new = self._new_draws()
+        return np.arange(len(is_new)) if is_new.all() or self.is_recall else np.flatnonzero(is_new)
 
     def measure(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Metrics:
         return finish(self.measuring(thorough, hooks))
@@ -66,12 +67,8 @@ class LanguageExperiment(Experiment):
         return self.recipe.rate_scale(step)
 
     @property
-    def stage(self) -> int:
-        return 0
-
-    @property
     def example(self) -> Array:
-        return self.world.unpadded(self.fresh(1)[0])
+        return self.world.unpadded(self.draws[0])
 
     @property
     def floor(self) -> float | None:
@@ -79,7 +76,6 @@ class LanguageExperiment(Experiment):
 
     @property
     def accuracies(self) -> dict[str, str]:
-        """The metrics that are shares got right, by what they are called."""
         return {name: f"{name}_accuracy" for name in self.world.skills}
 
     @property
@@ -95,35 +91,74 @@ class LanguageExperiment(Experiment):
                 np.maximum.at(last, chunk.start + questions.rows, questions.positions)
         return self._asked[skill]
 
-    def _as_asked(self, last_asked: Array) -> Sequence[Sequence[int]]:
-        """Each test, as far as makes it the test that it is."""
-        ends = np.minimum(last_asked + 2, self.world.lengths(self.tests) - 1)
-        return [row[:end] for row, end in zip(self.tests.tolist(), ends, strict=True)]
+    def giveaways(self, example: Sentence) -> tuple[Sentence, ...]:
+        """Of a test that has been cut after its last tested word: what follows cannot make it new."""
+        return (example,)
 
-    def _unseen_tests(self) -> Array | None:
-        """Which tests these weights have not been trained on; None if a skill has too few of those."""
-        if (not self.step or self.tests_are_barred) and not len(self.inherited):
-            return np.ones(len(self.tests), bool)
-        asked = np.stack([self._last_asked(name) for name in self.skills])
-        unseen = self.unseen(f"tests {self.stage}", lambda: self._as_asked(asked.max(axis=0)))
-        is_enough = ((asked >= 0) & unseen).sum(axis=1) >= np.minimum(
-            FEWEST_UNSEEN, (asked >= 0).sum(axis=1) / 2
-        )
-        return unseen if is_enough.all() else None
+    def _unseen(self, name: str, examples: Array, ends: Callable[[], Array], step: int) -> Array:
+        if self.trained_on.is_nothing(step):
+            return np.ones(len(examples), bool)
+        if name not in self._giveaways:
+            cut = (tuple(row[:end]) for row, end in zip(examples.tolist(), ends(), strict=True))
+            self._giveaways[name] = tuple(map(self.giveaways, cut))
+        return self.trained_on.unseen(self._giveaways[name], step)
+
+    def _new_draws(self) -> Array:
+        """This stage never trains on what it sets aside, but an earlier stage or run may have."""
+        if not self.is_finite:
+            return np.ones(len(self.draws), bool)
+        return self._unseen("draws", self.draws, lambda: self.world.lengths(self.draws) - 1, self.start)
+
+    def _new_tests(self, step: int) -> dict[str, Array]:
+        """For each skill that has enough of them, the tests that are still new after so many steps."""
+        asks = {name: self._last_asked(name) for name in self.skills}
+
+        def ends() -> Array:
+            return np.minimum(np.max(list(asks.values()), axis=0) + 2, self.world.lengths(self.tests) - 1)
+
+        are_set_aside = self.is_finite and self.tests is self.draws
+        is_new = self._new_draws() if are_set_aside else self._unseen("tests", self.tests, ends, step)
+        fewest = 1 if are_set_aside else FEWEST_UNSEEN
+        return {
+            name: np.flatnonzero((last >= 0) & is_new)
+            for name, last in asks.items()
+            if ((last >= 0) & is_new).sum() >= min(fewest, (last >= 0).sum() / 2)
+        }
 
     @property
-    def is_recall(self) -> bool:
-        """Whether the world is so small that skills have to be scored on examples that were trained on."""
-        return self._unseen_tests() is None
+    def has_tests(self) -> bool:
+        """Whether any of its scores is on `tests`."""
+        return bool(self.accuracies)
 
-    def tested(self, count: int) -> Array:
-        """About so many tests that these weights have not been trained on, unless it `is_recall`."""
-        unseen = self._unseen_tests()
-        if unseen is None or unseen[:count].all():
+    def runs_out_of_tests(self) -> bool:
+        runs_out = self.has_tests and len(self._new_tests(self.end)) < len(self.skills)
+        return runs_out or not self._new_draws().any()
+
+    def recall_score(self) -> Metrics:
+        """Where that can matter."""
+        is_told = self.has_tests or (self.is_finite and self.is_recall)
+        return {"recall": int(self.is_recall)} if is_told else {}
+
+    @property
+    def scorable(self) -> Sequence[str]:
+        """The skills whose scores still mean what they meant at the start."""
+        return self.skills if self.is_recall else list(self._new_tests(self.step))
+
+    @property
+    def are_tests_new(self) -> bool:
+        """Those that `tested` gives for all the skills."""
+        return not self.is_recall and len(self.scorable) == len(self.skills)
+
+    def tested(self, count: int, skills: Sequence[str] = ()) -> Array:
+        """About so many tests of some skills, or of all: new ones, if there are enough."""
+        new, skills = {} if self.is_recall else self._new_tests(self.step), skills or self.skills
+        shares = {name: np.flatnonzero(self._last_asked(name)[:count] >= 0) for name in self.skills}
+        if not new.keys() >= {*skills} or all(
+            name in new and np.array_equal(rows, new[name][: len(rows)]) for name, rows in shares.items()
+        ):
             return self.world.trimmed(self.tests[:count])
         # Each skill keeps its share, though training uses up some skills' tests sooner than others'.
-        asks = [self._last_asked(name) >= 0 for name in self.skills]
-        rows = np.concatenate([np.flatnonzero(each & unseen)[: max(each[:count].sum(), 1)] for each in asks])
+        rows = np.concatenate([new[name][: max(len(shares[name]), 1)] for name in skills])
         return self.world.trimmed(self.tests[np.unique(rows)])
 
     def skill(self, name: str, tokens: int, fresh: bool = False) -> Skill:
@@ -191,43 +226,3 @@ class LanguageExperiment(Experiment):
 
 def perplexity(loss: float) -> float:
     return math.inf if loss > math.log(sys.float_info.max) else math.exp(loss)
-
-
-class CallingExperiment(LanguageExperiment):
-    world: CallingGame
-    unit = "rounds"
-    curves = ("val_loss", "floor")
-
-    def __init__(self, game: CallingGame, recipe: Recipe, seed: int) -> None:
-        super().__init__(game, 4 * game.calls, recipe, seed)
-        self.corpus = game.sample(stream(seed, "training"), CORPUS_ROUNDS)
-        # A game without chance has only one round.
-        self.draws = self.tests = game.sample(stream(seed, "evaluation"), HELD_OUT if game.floor else 1)
-
-    def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
-        rounds = self.corpus[self._turn(step, len(self.corpus))]
-        return rounds[:, :-1], rounds[:, 1:]
-
-    def _telling_position(self, example: Array) -> int:
-        return CHOICES.start
-
-    def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]:
-        count = HELD_OUT if thorough else QUICK_ROUNDS
-        rounds, tested = self.fresh(count), self.tested(count)
-        scores = self.world.score(rounds, (yield from guessing(self.model, rounds, hooks)))
-        if not np.array_equal(rounds, tested):
-            skills = self.world.score(tested, (yield from guessing(self.model, tested, hooks)))
-            scores = skills | {name: scores[name] for name in ("val_loss", "kl_gap")}
-        return scores | {
-            "recall": int(self.is_recall),
-            "train_loss": self.loss_on(*self.batch(0, {}), hooks),
-            "floor": self.world.floor,
-            "perplexity": perplexity(scores["val_loss"]),
-            "held_out": len(tested),
-        }
-
-    @cached_property
-    def ngram_losses(self) -> dict[int, float]:
-        """What counting alone achieves, from as many rounds as the model sees in a run."""
-        seen, size = self.corpus[: self.steps * self.batch_size].tolist(), len(self.world.vocabulary)
-        return {order: NGram(seen, size, order).loss(self.draws.tolist()) for order in (1, 2, 3)}

@@ -1,6 +1,6 @@
 """The Transformer on running text, beside a trigram."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -14,13 +14,13 @@ from untaught.streams import stream
 from untaught.training.next_token import LanguageExperiment, perplexity
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
-from untaught.worlds.language import MARKERS
+from untaught.worlds.language import MARKERS, Sentence
 from untaught.worlds.ngram import NGram
 from untaught.worlds.prompt import Prompt
 from untaught.worlds.running import WINDOW, RunningText
 
 MOST_HELD_OUT, QUICK, COUNTED = 2_000, 32, 5_000  # windows
-PARAGRAPH = 240
+PARAGRAPH, HALF = 240, WINDOW // 2
 SHOWN_POSITION = 15  # far enough in to have something to read, and near enough to draw
 
 
@@ -42,13 +42,13 @@ def _starts(length: int, seed: int, epoch: int) -> Array:
 class RunningExperiment(LanguageExperiment):
     world: RunningText
     unit, baseline, curves = "windows", "trigram", ("val_loss", "baseline_loss")
-    is_finite = tests_are_barred = True
+    is_finite = True
 
     def __init__(self, world: RunningText, recipe: Recipe, seed: int) -> None:
         super().__init__(world, WINDOW, recipe, seed)
         self.measure_every = max(recipe.steps // 20, 1)
         self.draws, self._baseline = _prepared(world)
-        self.tests, self._trained_on = self.draws, self.batch(0, {})
+        self.tests, self._met = self.draws, self.batch(0, {})
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
         text = self.world.training
@@ -61,17 +61,26 @@ class RunningExperiment(LanguageExperiment):
         )
         return windows[:, :-1], windows[:, 1:]
 
+    def examples_in(self, inputs: Array) -> Iterable[Sentence]:
+        """In halves: wherever another run cuts this text, each of its windows has a whole one in it."""
+        return super().examples_in(inputs.reshape(-1, HALF))
+
+    def giveaways(self, example: Sentence) -> tuple[Sentence, ...]:
+        return tuple(example[at : at + HALF] for at in range(len(example) - HALF + 1))
+
     def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]:
-        windows, total = self.draws[: None if thorough else QUICK], 0.0
+        rows = self.fresh_rows()[: None if thorough else QUICK]
+        windows, total = self.draws[rows], 0.0
         for chunk in in_chunks(*windows.shape):
             total += self.loss_on(windows[chunk, :-1], windows[chunk, 1:], hooks) * len(windows[chunk])
             yield chunk.start / len(windows)
         return {
             "val_loss": total / len(windows),
-            "train_loss": self.loss_on(*self._trained_on, hooks),
-            "baseline_loss": float(self._baseline[: len(windows)].mean()),
+            "train_loss": self.loss_on(*self._met, hooks),
+            "baseline_loss": float(self._baseline[rows].mean()),
             "perplexity": perplexity(total / len(windows)),
             "held_out": len(windows),
+            **self.recall_score(),
         }
 
     def _telling_position(self, example: Array) -> int:

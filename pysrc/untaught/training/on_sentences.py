@@ -43,7 +43,7 @@ class TextExperiment(LanguageExperiment):
     world: TextWorld
     unit = "sentences"
     baseline = "trigram"
-    is_finite = tests_are_barred = True
+    is_finite = True
 
     def __init__(self, world: TextWorld, recipe: Recipe, seed: int, by_length: bool = False) -> None:
         super().__init__(world, world.longest - 1, recipe, seed)
@@ -66,12 +66,16 @@ class TextExperiment(LanguageExperiment):
     def accuracies(self) -> dict[str, str]:
         return {"pair": "pair_accuracy"} if self.pairs else {}
 
+    @property
+    def has_tests(self) -> bool:
+        return False  # but for the sentences that it sets aside
+
     @cached_property
-    def _trained_on(self) -> set[Sentence]:
+    def _own_sentences(self) -> set[Sentence]:
         return set(self.training)
 
     def remark(self, tokens: Sequence[int]) -> tuple[str, bool | None]:
-        return ("a copy from your data" if tuple(tokens) in self._trained_on else "new"), None
+        return ("a copy from your data" if tuple(tokens) in self._own_sentences else "new"), None
 
     def sentence_log_probs(self, sentences: Sequence[Sentence], hooks: Sequence[Hook] = ()) -> Work[Array]:
         totals = []
@@ -84,8 +88,14 @@ class TextExperiment(LanguageExperiment):
         return np.concatenate(totals)
 
     def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]:
-        sample = slice(None if thorough else self._quick)
-        sentences, pairs, trained_on = self.held_out[sample], self.pairs[sample], self.training[: self._quick]
+        sample, trained_on = (
+            self.fresh_rows()[: None if thorough else self._quick],
+            self.training[: self._quick],
+        )
+        sentences, pairs = (
+            [self.held_out[at] for at in sample],
+            [self.pairs[at] for at in sample if self.pairs],
+        )
         good = yield from portion(self.sentence_log_probs(sentences, hooks), 0, 0.5 if pairs else 0.9)
         seen = yield from self.sentence_log_probs(trained_on, hooks)
         loss = _per_token(good, sentences)
@@ -95,6 +105,7 @@ class TextExperiment(LanguageExperiment):
             "baseline_loss": _per_token(self._baseline[sample], sentences),
             "perplexity": perplexity(loss),
             "held_out": len(sentences),
+            **self.recall_score(),
         }
         if pairs:
             bad = yield from portion(self.sentence_log_probs([pair.bad for pair in pairs], hooks), 0.5, 1)
@@ -109,7 +120,7 @@ class TextExperiment(LanguageExperiment):
         by_group = {
             f"{name}:{group}": wins[[pair.group == group for pair in pairs]] for group in self.world.groups
         }
-        return {label: float(won.mean()) for label, won in {name: wins, **by_group}.items()}
+        return {label: float(won.mean()) for label, won in {name: wins, **by_group}.items() if len(won)}
 
 
 def _per_token(log_probs: Array, sentences: Sequence[Sentence]) -> float:

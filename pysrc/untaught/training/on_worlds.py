@@ -1,15 +1,13 @@
 """The Transformer on an author's `World`: by its examples, or by marks for the model's own answers."""
 
-import copy
+import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
-from functools import lru_cache
+from dataclasses import dataclass
 from numbers import Real
-from typing import Self
 
 import numpy as np
 
-from untaught.basics import Array, Json, Metrics, UntaughtError, Work, quoted
+from untaught.basics import Array, Metrics, UntaughtError, Work, quoted
 from untaught.nn.guessing import in_chunks, log_probs
 from untaught.nn.hooks import Hook
 from untaught.nn.transformer import Transformer
@@ -19,11 +17,12 @@ from untaught.training.next_token import HELD_OUT, QUICK_TOKENS, LanguageExperim
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
 from untaught.training.task import Task
-from untaught.worlds.language import END, MOST_TOKENS, Sentence, padded
+from untaught.worlds.language import END, MOST_TOKENS, START, Sentence, padded
 from untaught.worlds.own import World
 from untaught.worlds.prompt import Prompt
 
 WHOLE = "answer"  # among the skills, whether a whole answer is right
+TAKEN = ("step", "examples", "parameters", "gradient_norm", "held_out", "recall", "perplexity", "edits")
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,6 @@ class Ask:
 class WorldExperiment(LanguageExperiment):
     world: World
     own_measure: Callable[[Ask], Metrics] | None = None  # the author's
-    chosen: Settings  # the settings that made the world, in a demo
 
     def __init__(self, world: World, recipe: Recipe, seed: int, unit: str = "examples") -> None:
         # Positions cost no weights, so there is room for an example longer than any that was surveyed.
@@ -74,31 +72,30 @@ class WorldExperiment(LanguageExperiment):
         else:
             self.draws = world.sample(rng, HELD_OUT)
         self.tests = padded(world.tests) if world.tests else self.draws
-        self.tests_are_barred = self.is_finite and not world.tests
         self._quick = max(QUICK_TOKENS // self.draws.shape[1], 32)
         count = self._quick if self.is_finite else self.batch_size
-        self._trained_on = self.as_batch(world.sample(stream(seed, "training", 0), count))
-        # Each measurement asks what was trained on since the last, which need not be drawn twice.
-        self._batch = lru_cache(maxsize=min(self.measure_every, 1_000))(self._draw_batch)
-
-    @property
-    def chosen_recipe(self) -> Json:
-        return asdict(self.recipe) if self.fingerprint else {}
+        self._met = self.as_batch(world.sample(stream(seed, "training", 0), count))
 
     @property
     def accuracies(self) -> dict[str, str]:
         return super().accuracies | ({WHOLE: "answer_accuracy"} if self.world.has_answers else {})
 
-    def around(self, step: int, model: Transformer) -> Self:
-        twin = copy.copy(self)
-        twin.step, twin.model = step, model
-        return twin
+    @property
+    def has_tests(self) -> bool:
+        return bool(self.accuracies or self.world.reward)
 
     def _questions(self, examples: Array) -> list[Sentence]:
         return [self.world.question(example) for example in examples.tolist()]
 
-    def _as_asked(self, last_asked: Array) -> Sequence[Sequence[int]]:
-        return super()._as_asked(last_asked) if self.world.answer is None else self._questions(self.tests)
+    def examples_in(self, inputs: Array) -> Iterable[Sentence]:
+        """A question counts as met whatever its answer was, so it is put down again with a blank one."""
+        asked = [(*question, START) for question in self._questions(inputs)] if self.world.answer else []
+        return [*super().examples_in(inputs), *asked]
+
+    def giveaways(self, example: Sentence) -> tuple[Sentence, ...]:
+        if self.world.answer is None or self.world.vocabulary[self.world.answer] not in example:
+            return (example,)
+        return example, (*self.world.question(example), START)
 
     def _telling_position(self, example: Array) -> int:
         if self.world.answer is None or self.world.skills:
@@ -148,23 +145,25 @@ class WorldExperiment(LanguageExperiment):
         each, luck = [one for one in questions for _ in range(TRIES)], stream(self.seed, "answers", self.step)
         return marked_task(questions, answered(self.model, each, self.world.longest, luck), self.world.mark)
 
-    def _written_scores(self, tested: Array, hooks: Sequence[Hook]) -> Metrics:
-        """Those for which the model has to write."""
+    def _own_scores(self, hooks: Sequence[Hook], is_model_finite: bool) -> Metrics:
         scores = dict(self.own_measure(self.ask(hooks))) if self.own_measure else {}
-        if odd := [name for name, value in scores.items() if not isinstance(value, Real)]:
-            raise UntaughtError(f"measure must give a number for {quoted(odd[0])}.")
-        if self.world.reward:
-            tries = answered(
-                self.model, self._questions(tested), self.world.longest, stream(0, "evaluation"), hooks
-            )
-            scores["reward"] = sum(map(self.world.mark, tries)) / len(tries)
+        for name, value in scores.items():
+            if not isinstance(name, str) or name in TAKEN:
+                raise UntaughtError(f"measure cannot call a score {quoted(name)}. Choose another name.")
+            if not isinstance(value, Real | np.bool_) or (is_model_finite and not math.isfinite(value)):
+                raise UntaughtError(
+                    f"At step {self.step}, measure gave {quoted(value)} for {quoted(name)}. "
+                    "It must give a number, or leave that score out."
+                )
         return {name: float(value) for name, value in scores.items()}
 
-    def _draw_batch(self, step: int) -> tuple[Array, Array]:
-        return self.as_batch(self.world.sample(stream(self.seed, "training", step), self.batch_size))
+    def _mean_mark(self, tested: Array, hooks: Sequence[Hook]) -> float:
+        luck = stream(0, "evaluation")
+        tries = answered(self.model, self._questions(tested), self.world.longest, luck, hooks)
+        return sum(map(self.world.mark, tries)) / len(tries)
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:
-        return self._batch(step)
+        return self.as_batch(self.world.sample(stream(self.seed, "training", step), self.batch_size))
 
     def _wins(self, name: str, examples: Array, guesses: Array) -> Array:
         if name == WHOLE and self.world.has_answers:
@@ -176,8 +175,10 @@ class WorldExperiment(LanguageExperiment):
     def measuring(self, thorough: bool, hooks: Sequence[Hook] = ()) -> Work[Metrics]:
         """A few examples at a time: all the guesses at once would not fit, with a large vocabulary."""
         count = max(len(self.draws), len(self.tests)) if thorough else self._quick
-        names = [*self.world.skills, *[WHOLE] * self.world.has_answers]
-        draws, tested = self.fresh(count), self.tested(count) if names or self.world.reward else None
+        scorable = self.scorable if self.has_tests else ()
+        names = [name for name in self.world.skills if name in scorable]
+        names += [WHOLE] * (self.world.has_answers and bool(scorable))
+        draws, tested = self.fresh(count), self.tested(count, scorable) if scorable else None
         surprises, wins = [], {name: list[bool]() for name in names}
         is_one_set = tested is None or np.array_equal(draws, tested)
         for examples in [draws] if tested is None or is_one_set else [draws, tested]:
@@ -192,11 +193,14 @@ class WorldExperiment(LanguageExperiment):
         loss = float(np.concatenate(surprises)[self.world.scored(draws)].mean(dtype=float))
         return {
             "val_loss": loss,
-            "train_loss": self.loss_on(*self._trained_on, hooks),
+            "train_loss": self.loss_on(*self._met, hooks),
             **({} if self.world.floor is None else {"floor": float(self.world.floor)}),
             **{f"{name}_accuracy": sum(won) / len(won) for name, won in wins.items() if won},
-            **({"recall": int(self.is_recall)} if wins else {}),
-            **self._written_scores(draws if tested is None else tested, hooks),
+            **self.recall_score(),
+            **self._own_scores(hooks, math.isfinite(loss)),
+            **(
+                {"reward": self._mean_mark(tested, hooks)} if self.world.reward and tested is not None else {}
+            ),
             "perplexity": perplexity(loss),
             "held_out": len(draws if tested is None else tested),
         }

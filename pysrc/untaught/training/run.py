@@ -17,11 +17,10 @@ from untaught.basics import Json, UntaughtError, Work, finish, quoted, write_who
 from untaught.progress import finish_in_view
 from untaught.training import migrations, runfile
 from untaught.training.demos import find_demo
-from untaught.training.events import Change, Edit, Event, edits, matrix_shape
+from untaught.training.events import Change, Edit, Event, before_edits, edits, matrix_shape
 from untaught.training.experiment import Data, Demo
 from untaught.training.moment import Moment
 from untaught.training.settings import Settings
-from untaught.training.start import Start
 from untaught.training.trainer import Trainer
 from untaught.widgets import widget
 from untaught.worlds.calling import CallingGame
@@ -36,29 +35,15 @@ _FILE_NAME = re.compile(r".*\.(txt|csv|tsv|jsonl?)")
 class Run(Trainer):
     """An untrained model with its world, ready to `train`."""
 
-    has_own_recipe = False  # true if it came from a file whose recipe is not the demo's
-
     def __init__(
-        self,
-        demo: Which,
-        *,
-        data: Source | Data = "",
-        start: "Run | Moment | Start | None" = None,
-        **settings: Any,
+        self, demo: Which, *, data: Source | Data = "", start: "Run | Moment | None" = None, **settings: Any
     ) -> None:
         definition = find_demo(demo)
         settings = definition.complete(settings)
-        given = (
-            data
-            if isinstance(data, Data)
-            else definition.take(
-                _as_text(data), settings, Path(data).name if isinstance(data, PathLike) else ""
-            )
-        )
-        if not isinstance(start, Run | Moment | Start | None):
+        if not isinstance(start, Run | Moment | None):
             raise UntaughtError("start must be a run, or a moment of one such as run.at(100).")
-        super().__init__(
-            definition, settings, given, start.experiment if isinstance(start, Run | Moment) else start
+        self.begin(
+            definition, settings, _read(definition, data, settings), start.experiment if start else None
         )
 
     @property
@@ -101,11 +86,10 @@ class Run(Trainer):
                 f"step must be a whole number from 0 to {self.step}, not {quoted(repr(step))}."
             )
         made_there = edits(self.events, step)[:most_edits]
-        events = [e for e in self.events if e.step < step or (e.step == step and isinstance(e, Change))]
         if step == self.step and made_there == edits(self.events, step):
             return self.now()
         then = yield from self.weights_at(step, most_edits)
-        return Moment.of(self, step, then.weights, events + made_there, then.exact)
+        return Moment.of(self, step, then.weights, before_edits(self.events, step) + made_there, then.exact)
 
     def now(self) -> Moment:
         self.notice_direct_edits()
@@ -128,12 +112,17 @@ class Run(Trainer):
     def redo(self, **settings: Any) -> "Run":
         """A new run with other settings, which has this one's stages up to the first that they change."""
         self.notice_direct_edits()
-        data = self.data if settings.keys() & self.definition.read_by else self.given
-        start = None if "seed" in settings else self.start
-        run = Run(self.definition, data=data, start=start, **self.current_settings | settings)
-        with run._in_charge():
-            run.take_over(self)
+        run = self.copy()
+        run.restart(self.definition, settings)
         return run
+
+    def restart(self, demo: Demo, changed: Settings) -> None:
+        """As `redo`, but to this very run."""
+        with self._in_charge():
+            old, settings = self.copy(), demo.complete(self.current_settings | changed)
+            given = _read(demo, self.data if changed.keys() & demo.read_by else self.given, settings)
+            self.begin(demo, settings, given, self.start)
+            self.take_over(old)
 
     def change(self, **settings: float) -> None:
         """Give live settings new values from this step on."""
@@ -186,31 +175,28 @@ class Run(Trainer):
                     f"This run file belongs to the {header['demo']} demo. Open it with that one."
                 )
             header = migrations.header_of(header, definition)
-            run = cls._as_it_began(header, definition, Start.among(arrays))
+            run = cls._as_it_began(header, definition)
             runfile.restore(run, header, migrations.arrays_of(header, arrays, run))
+            if not (header["marks"] == run.curriculum.marks or migrations.was_marked_alike(header, run)):
+                raise _changed(header, definition, "with another reward")
         run.notice_direct_edits()
         return run
 
     @classmethod
-    def _as_it_began(cls, header: Json, demo: Demo, start: Start | None) -> "Run":
+    def _as_it_began(cls, header: Json, demo: Demo) -> "Run":
         """An author's demo is known by its world, whatever it is called and whichever settings it offers."""
         settings, recipe = dict(header["settings"]), dict(header["recipe"])
         if header["world"]:
             offered = {setting.name for setting in demo.settings}
             settings = {name: value for name, value in (settings | recipe).items() if name in offered}
-        data = Data(header["data"], header["examples"])
-        run = cls(demo, data=data, **demo.complete(settings))
-        if header["world"] not in (None, run.experiment.fingerprint):
-            raise UntaughtError(
-                f"This run file was trained on another world than {demo.name} has now. "
-                f"Open it with the {header['demo']} demo as that was when the file was saved."
+        run = cls(demo, data=Data(header["data"], header["examples"]), **settings)
+        if header["world"] not in (None, run.curriculum.fingerprint):
+            raise _changed(header, demo, "on another world")
+        if recipe and recipe != run.curriculum.chosen_recipe:
+            own = replace(
+                demo, build=lambda chosen, data: demo.build(recipe | chosen, data), has_own_recipe=True
             )
-        if recipe and recipe != run.experiment.chosen_recipe:
-            own = replace(demo, build=lambda chosen, examples: demo.build(recipe | chosen, examples))
-            run = cls(own, data=data, start=start, **run.settings)
-            run.has_own_recipe = True
-        elif start:
-            run = cls(demo, data=data, start=start, **run.settings)
+            run.begin(own, run.settings, run.given)
         return run
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -234,14 +220,21 @@ class Run(Trainer):
         """The named metrics against examples seen; by default, the demo's main curves."""
         curves = {
             name: [record.get(name, math.nan) for record in self.history]
-            for name in metrics or self.experiment.curves
+            for name in metrics or self.curriculum.curves
         }
         seen = [record["examples"] for record in self.history]
-        return plotting.plot(curves, x=seen, xlabel=f"{self.experiment.unit} seen")
+        return plotting.plot(curves, x=seen, xlabel=f"{self.curriculum.unit} seen")
 
     def _repr_html_(self) -> str:
         scores = plotting.table((name, plotting.number(value)) for name, value in self.metrics().items())
         return f"<div><strong>{escape(repr(self)[1:-1])}</strong><br>{self.plot().svg}{scores}</div>"
+
+
+def _changed(header: Json, demo: Demo, how: str) -> UntaughtError:
+    return UntaughtError(
+        f"This run file was trained {how} than {demo.name} has now. "
+        f"Open it with the {header['demo']} demo as that was when the file was saved."
+    )
 
 
 def _as_number(value: Any) -> float:
@@ -257,6 +250,12 @@ def _as_range(given: Any, size: int) -> tuple[int, int]:
     except (TypeError, ValueError):
         raise UntaughtError("rows and columns are pairs of whole numbers: (first, past the last).") from None
     return first, end
+
+
+def _read(demo: Demo, data: Source | Data, settings: Settings) -> Data:
+    if isinstance(data, Data):
+        return data
+    return demo.take(_as_text(data), settings, Path(data).name if isinstance(data, PathLike) else "")
 
 
 def _as_text(data: Source) -> str:

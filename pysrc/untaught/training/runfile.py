@@ -5,16 +5,21 @@ import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from untaught.basics import Array, Json, UntaughtError
-from untaught.nn.model import Weights
+from untaught.nn.model import Weights, with_weights
+from untaught.nn.transformer import TransformerConfig
 from untaught.training.events import Overwrite, edits, read_event
-from untaught.training.experiment import VERSION
+from untaught.training.experiment import VERSION, Experiment
+from untaught.training.inheriting import UNKNOWN
 from untaught.training.timeline import Checkpoint
+from untaught.training.trained_on import TrainedOn
 from untaught.training.trainer import Trainer
+from untaught.worlds.language import padded
 
 FORMAT = "untaught-run"
 MOST_BYTES = 100_000_000  # packed or unpacked
@@ -33,6 +38,24 @@ def _under(folder: str, arrays: Weights) -> Weights:
     return {f"{folder}/{name}": array for name, array in arrays.items()}
 
 
+def _start_arrays(start: Experiment) -> Weights:
+    examples = padded(start.trained_on.inherited or [()], UNKNOWN).astype(np.int32)
+    gain = np.array(getattr(start.model.cfg, "embed_gain", 1), float)
+    return _under(
+        "start", {"embed_gain": gain, "examples": examples} | _under("weights", start.model.weights)
+    )
+
+
+def _start_from(arrays: Weights, weights: Weights, fresh: Experiment) -> Experiment:
+    start = fresh.around(0, with_weights(fresh.model, weights))
+    start.trained_on = TrainedOn(
+        lambda _: (), (tuple(row) for row in arrays["start/examples"].tolist() if row)
+    )
+    if isinstance(start.model.cfg, TransformerConfig):
+        start.model.cfg = replace(start.model.cfg, embed_gain=float(arrays["start/embed_gain"]))
+    return start
+
+
 def write(run: Trainer, compressed: bool = True) -> bytes:
     import zipfile  # here, since it brings four decompressors and would slow every panel's start
 
@@ -43,8 +66,9 @@ def write(run: Trainer, compressed: bool = True) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "demo": run.demo,
-        "world": run.experiment.fingerprint,
-        "recipe": run.experiment.chosen_recipe,
+        "world": run.curriculum.fingerprint,
+        "marks": run.curriculum.marks,
+        "recipe": run.curriculum.chosen_recipe,
         "settings": run.settings,
         "in_browser": run.in_browser,
         "step": run.step,
@@ -56,7 +80,7 @@ def write(run: Trainer, compressed: bool = True) -> bytes:
     arrays: Weights = {name: np.frombuffer(text.encode(), np.uint8) for name, text in texts}
     arrays["gradient_norms"] = np.array(run.gradient_norms, np.float64)
     arrays |= _under("weights", run.weights) | _under("optimiser", run.memory)
-    arrays |= run.start.as_arrays() if run.start else {}
+    arrays |= _start_arrays(run.start) if run.start else {}
     for step, each in checkpoints.items():
         arrays |= _under(f"at/{step}/weights", each.weights) | _under(f"at/{step}/optimiser", each.memory)
     for index, event in enumerate(run.events):
@@ -131,14 +155,17 @@ def restore(run: Trainer, header: Json, arrays: Weights) -> None:
         _require(len(found) == len(like) or not whole)
         return {name: np.ascontiguousarray(each).copy() for name, each in found.items()}
 
-    step, batch = header["step"], run.experiment.batch_size
+    if "start/examples" in arrays:
+        start = _start_from(arrays, within("start/weights"), run.experiment)
+        run.begin(run.definition, run.settings, run.given, start)
+    step, batch = header["step"], run.curriculum.batch_size
     history = [record | {"step": int(record["examples"]) // batch} for record in header["history"]]
     _check_history(history, step, run)
     _require(arrays["gradient_norms"].shape == (step,))
-    run.experiment.step, run.history, run.in_browser = step, history, header.get("in_browser") is True
+    run.step, run.history, run.in_browser = step, history, header.get("in_browser") is True
     run.gradient_norms = arrays["gradient_norms"].tolist()
     run.fill(within("weights"), within("optimiser"))
-    run.events = [read_event(text) for text in header["events"]]
+    run.use_events([read_event(text) for text in header["events"]], 0)
     _require(all(a <= b for a, b in pairwise([*(event.step for event in run.events), step])))
     for index, event in enumerate(run.events):
         if isinstance(event, Overwrite):
@@ -153,7 +180,7 @@ def restore(run: Trainer, header: Json, arrays: Weights) -> None:
 
 
 def _check_history(history: list[Json], step: int, run: Trainer) -> None:
-    batch, lap = run.experiment.batch_size, run.experiment.steps
+    batch, lap = run.curriculum.batch_size, run.curriculum.steps
     _require(type(step) is int and history)
     _require(all(math.isfinite(value) for record in history for value in record.values()))
     _require(all(len(record.keys() & run.metric_names) > 2 for record in history))

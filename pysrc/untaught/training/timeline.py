@@ -1,12 +1,13 @@
 """A run's past: sparse checkpoints, and the replay that reaches any step between them."""
 
+import copy
 import math
 from typing import NamedTuple
 
 from untaught.basics import Work
-from untaught.nn.model import Weights, copied
+from untaught.nn.model import Model, Weights, copied, with_weights
+from untaught.training.curriculum import Curriculum
 from untaught.training.events import Event, edits
-from untaught.training.experiment import Experiment
 
 MOST_BYTES, FEWEST_CHECKPOINTS = 48_000_000, 5
 
@@ -27,11 +28,16 @@ class Checkpoint(NamedTuple):
 class Timeline:
     """Evenly spaced checkpoints, twice as far apart each time they outgrow their room; and the latest."""
 
-    def __init__(self, experiment: Experiment, first: Checkpoint) -> None:
-        self.experiment, self.spacing = experiment, experiment.measure_every
+    def __init__(self, curriculum: Curriculum, first: Checkpoint) -> None:
+        self.spacing = min(stage.measure_every for stage in curriculum.stages)
         self.room = max(MOST_BYTES // first.size, FEWEST_CHECKPOINTS)
-        self.checkpoints, self._stage_ends = {0: first}, {stage.end for stage in experiment.stages[:-1]}
+        self.checkpoints, self._stage_ends = {0: first}, {stage.end for stage in curriculum.stages[:-1]}
         self._reached = first  # by the last replay, so that stepping forwards does not start over
+
+    def copy(self) -> "Timeline":
+        twin = copy.copy(self)
+        twin.checkpoints = dict(self.checkpoints)
+        return twin
 
     @property
     def latest(self) -> Checkpoint:
@@ -69,17 +75,24 @@ class Timeline:
                 return chosen
             spacing *= 2
 
-    def reach(self, step: int, events: list[Event], gradient_norms: list[float]) -> Work[Checkpoint]:
+    def reach(
+        self,
+        step: int,
+        curriculum: Curriculum,
+        model: Model,
+        events: list[Event],
+        gradient_norms: list[float],
+    ) -> Work[Checkpoint]:
         if step in self.checkpoints:
             return self.checkpoints[step]
         starts = (each for each in (*self.checkpoints.values(), self._reached) if each.memory)
         start = max((each for each in starts if each.step <= step), key=lambda each: each.step)
         weights, memory, exact = copied(start.weights), copied(start.memory), start.exact
-        twin = self.experiment.at(start.step, weights, memory)
+        twin = with_weights(model, weights)
         for at in range(start.step, step):
             for edit in edits(events, at):
-                edit.apply(twin.model)
-            norm = twin.take_step(twin.settings_at(at))
+                edit.apply(twin)
+            norm = curriculum.take_step(at, twin, memory)
             # The run wrote down each gradient's norm, and no other arithmetic gets its digits right for long.
             exact = exact and math.isclose(norm, gradient_norms[at], rel_tol=1e-12)
             if (at + 1) % self.spacing == 0 and at + 1 not in self.checkpoints:

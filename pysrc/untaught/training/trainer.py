@@ -1,15 +1,17 @@
 """Everything about a run that changes, and what changes it: steps, measurements, events and going back."""
 
+import copy
 import math
 import sys
-from typing import Any
+from typing import Any, Self
 
 from untaught.basics import Metrics, Work, finish
 from untaught.nn.model import Weights, checksums, copied, with_weights
-from untaught.training.events import Change, Event, Overwrite, edits, settings_at
-from untaught.training.experiment import Data, Demo, Experiment, NotFiniteError
+from untaught.training.curriculum import Curriculum, NotFiniteError
+from untaught.training.events import Change, Event, Overwrite, before_edits, changes, edits, settings_at
+from untaught.training.experiment import Data, Demo, Experiment
+from untaught.training.inheriting import inherit
 from untaught.training.settings import Settings
-from untaught.training.start import Start
 from untaught.training.timeline import Checkpoint, Timeline
 from untaught.vectors import is_finite
 
@@ -19,29 +21,53 @@ IN_BROWSER = sys.platform == "emscripten"
 class Trainer:
     """It trusts what it is given. `Run` adds the checks, and the names that programs use."""
 
-    def __init__(
-        self, definition: Demo, settings: Settings, given: Data, start: Start | Experiment | None = None
+    def begin(
+        self, definition: Demo, settings: Settings, given: Data, start: Experiment | None = None
     ) -> None:
-        self.definition, self.settings, self.given = definition, settings, given
-        self.experiment = experiment = definition.build(settings, given.examples)
-        experiment.settings_at, experiment.exams = self.settings_at, {}
-        self.start = Start.carried(start, experiment) if isinstance(start, Experiment) else start
-        if self.start:
-            self.start.apply(experiment)
-        self.model = experiment.model
-        self.weights, self.memory = experiment.model.weights, experiment.optimiser.memory
+        """At step 0: from noise, or from the weights of `start`. If this fails, nothing changes."""
+        stages = definition.build(settings, given.examples)
+        first = stages[0].model
+        model, inherited = (
+            inherit(start, stages[0]) if start else (with_weights(first, copied(first.weights)), [])
+        )
+        curriculum = Curriculum(stages, settings, (), inherited)
+        measured = finish(curriculum.behind(0, model).measuring_quietly(False))
+
+        self.definition, self.settings, self.given, self.curriculum = definition, settings, given, curriculum
+        self.step, self.model, self.weights, self.memory = 0, model, model.weights, curriculum.empty_memory()
+        self.has_start = start is not None
         self.events: list[Event] = []
         self.planned: list[Event] = []  # events still to come, when a link is being replayed
         self.history: list[Metrics] = []
         self.gradient_norms: list[float] = []  # one a step
-        self.timeline = Timeline(experiment, self.as_checkpoint())
+        self.timeline = Timeline(curriculum, self.as_checkpoint())
         self.fault: str | None = None
         self.in_browser = IN_BROWSER  # whether every step was taken in the arithmetic that links replay in
         self._recording: Work[Metrics] | None = None
-        while self.owes_record:
-            self.work()
+        self._record(measured)
         self.metric_names = set(self.history[0] if self.history else ())
         self._accounted: dict[str, int] | None = checksums(self.weights)  # as steps and events left them
+
+    def copy(self) -> Self:
+        """Nothing that is done to one of the two reaches the other."""
+        twin = copy.copy(self)
+        twin.weights, twin.memory = copied(self.weights), copied(self.memory)
+        twin.model, twin.timeline = with_weights(self.model, twin.weights), self.timeline.copy()
+        twin.settings, twin.history = dict(self.settings), list(map(dict, self.history))
+        twin.events, twin.planned = list(self.events), list(self.planned)
+        twin.gradient_norms, twin._recording = list(self.gradient_norms), None
+        return twin
+
+    @property
+    def experiment(self) -> Experiment:
+        """The stage that it has got to, around its weights."""
+        return self.curriculum.behind(self.step, self.model)
+
+    @property
+    def start(self) -> Experiment | None:
+        """Its own beginning, if that came from another run."""
+        first = with_weights(self.model, self.timeline.checkpoints[0].weights)
+        return self.curriculum.behind(0, first) if self.has_start else None
 
     @property
     def demo(self) -> str:
@@ -55,29 +81,29 @@ class Trainer:
     def data(self) -> str:
         return self.given.source
 
-    @property
-    def step(self) -> int:
-        return self.experiment.step
-
     def settings_at(self, step: int) -> Settings:
-        return settings_at(step, self.settings, self.events)
+        return self.curriculum.settings_at(step)
+
+    @property
+    def at_lap_end(self) -> bool:
+        return self.curriculum.is_lap_end(self.step)
 
     @property
     def lap_end(self) -> int:
         """The step at which the lap now under way, or about to start, ends."""
-        return (self.step // self.experiment.steps + 1) * self.experiment.steps
+        return (self.step // self.curriculum.steps + 1) * self.curriculum.steps
 
     @property
     def last_step(self) -> int:
         """As far as a page or a link may train."""
-        return self.definition.laps * self.experiment.steps
+        return self.definition.laps * self.curriculum.steps
 
     def as_checkpoint(self) -> Checkpoint:
         return Checkpoint(self.step, copied(self.weights), copied(self.memory))
 
     def checkpoint(self, step: int) -> Work[Checkpoint]:
         """Any step as training left it, before the edits made there."""
-        return self.timeline.reach(step, self.events, self.gradient_norms)
+        return self.timeline.reach(step, self.curriculum, self.model, self.events, self.gradient_norms)
 
     def weights_at(self, step: int, most_edits: int | None = None) -> Work[Checkpoint]:
         """With the edits made at that step too: all of them, or the first few."""
@@ -92,7 +118,7 @@ class Trainer:
         counts = {
             "parameters": self.model.parameters,
             "step": step,
-            "examples": step * self.experiment.batch_size,
+            "examples": step * self.curriculum.batch_size,
         }
         return (
             record
@@ -101,7 +127,7 @@ class Trainer:
         )
 
     def fill(self, weights: Weights, memory: Weights) -> None:
-        """The model and the optimiser share these arrays, so they are filled in place."""
+        """In place, since a program may be holding the model."""
         for name in self.weights:
             self.weights[name][...] = weights[name]
             self.memory[name][...] = memory[name]
@@ -110,8 +136,7 @@ class Trainer:
     @property
     def owes_record(self) -> bool:
         """Whether this step's regular measurement is still to be made."""
-        experiment = self.experiment
-        is_due = experiment.is_measured or experiment.at_lap_end
+        is_due = self.curriculum.is_measured(self.step)
         is_made = self.history and self.history[-1]["step"] == self.step
         return is_due and not is_made and not self.fault and not edits(self.events, self.step)
 
@@ -128,15 +153,19 @@ class Trainer:
 
     def _step(self) -> None:
         try:
-            self.gradient_norms.append(self.experiment.take_step(self.settings_at(self.step)))
+            self.gradient_norms.append(self.curriculum.take_step(self.step, self.model, self.memory))
         except NotFiniteError as error:
             return self._fail(str(error))
-        self.in_browser, self._accounted = self.in_browser and IN_BROWSER, None
+        self.step, self.in_browser, self._accounted = self.step + 1, self.in_browser and IN_BROWSER, None
 
     def _record_a_little(self) -> None:
-        self._recording = self._recording or self.experiment.measuring_quietly(self.experiment.at_lap_end)
+        recording, self._recording = (
+            self._recording or self.experiment.measuring_quietly(self.at_lap_end),
+            None,
+        )
         try:
-            next(self._recording)
+            next(recording)
+            self._recording = recording
         except StopIteration as end:
             self._record(end.value)
 
@@ -145,7 +174,7 @@ class Trainer:
         if not self.check_finite(measured):
             return
         finite = {name: value for name, value in measured.items() if math.isfinite(value)}
-        record = {"step": self.step, "examples": self.step * self.experiment.batch_size, **finite}
+        record = {"step": self.step, "examples": self.step * self.curriculum.batch_size, **finite}
         if recent := self.gradient_norms[int(self.history[-1]["step"]) if self.history else 0 :]:
             record["gradient_norm"] = sum(recent) / len(recent)
         self.history.append(record)
@@ -188,17 +217,22 @@ class Trainer:
         self._accounted = None
 
     def _change(self, change: Change) -> None:
-        if change.step == 0:
-            self.settings[change.name] = change.value
-            return
         # Only the last position of a slider between two steps has any effect.
-        self.events = [
+        events = [
             event
             for event in self.events
             if not (isinstance(event, Change) and (event.step, event.name) == (change.step, change.name))
         ]
-        if self.settings_at(change.step)[change.name] != change.value:
-            self.events.append(change)
+        if change.step == 0:
+            self.settings[change.name] = change.value
+        elif settings_at(change.step, self.settings, changes(events))[change.name] != change.value:
+            events.append(change)
+        self.use_events(events, change.step)
+
+    def use_events(self, events: list[Event], step: int) -> None:
+        """In place of those that it has, which are the same up to a step."""
+        self.events = events
+        self.curriculum = self.curriculum.with_changes(self.settings, changes(events), step)
 
     def notice_direct_edits(self) -> None:
         """Whatever a program did to the weights since this was last called becomes an event."""
@@ -230,18 +264,14 @@ class Trainer:
             edit.apply(self.model)
         self.check_finite({})
 
-    def become(self, other: "Trainer") -> None:
-        """From now on this is that run, for whoever holds this one."""
-        self.__dict__ = dict(vars(other))
-        self.experiment.settings_at = self.settings_at
-
     def take_over(self, old: "Trainer") -> None:
         """From a run with other settings, as much as those made no difference to."""
-        step = min(self.experiment.shared_steps(old.experiment), old.step - old.owes_record)
+        step = min(self.curriculum.shared_steps(old.curriculum), old.step - old.owes_record)
         if step <= 0 or old.fault or not (then := finish(old.checkpoint(step))).memory:
             return
         self.fill(then.weights, then.memory)
-        self.experiment.step, self.in_browser = step, old.in_browser
+        self.step, self.in_browser = step, old.in_browser
+        self.curriculum.trained_on.learn_from(old.curriculum.trained_on, step)
         self.history = [record for record in old.history if record["step"] <= step]
         self.gradient_norms = old.gradient_norms[:step]
         self.timeline.checkpoints = {each.step: each for each in (*old.timeline.up_to(step), then)}
@@ -251,13 +281,8 @@ class Trainer:
     def go_back_to_finite(self) -> None:
         good = self.timeline.latest
         self.fill(good.weights, good.memory)
-        self.experiment.step, self._recording = good.step, None
-        self.experiment.exams.clear()
-        self.events = [
-            event
-            for event in self.events
-            if event.step < good.step or (event.step == good.step and isinstance(event, Change))
-        ]
+        self.step, self._recording = good.step, None
+        self.use_events(before_edits(self.events, good.step), good.step)
         self.history = [record for record in self.history if record["step"] <= good.step]
         del self.gradient_norms[good.step :]
         self.timeline.forget_after(good.step)

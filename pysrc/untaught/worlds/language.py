@@ -17,8 +17,8 @@ NEXT_TOKEN = "next token"  # the skill that every world has
 Sentence: TypeAlias = tuple[int, ...]  # from START to END
 
 
-def padded(sentences: Sequence[Sentence]) -> Array:
-    tokens = np.full((len(sentences), max(map(len, sentences))), PADDING)
+def padded(sentences: Sequence[Sentence], padding: int = PADDING) -> Array:
+    tokens = np.full((len(sentences), max(map(len, sentences))), padding)
     for row, sentence in zip(tokens, sentences, strict=True):
         row[: len(sentence)] = sentence
     return tokens

@@ -82,8 +82,8 @@ class World(LanguageWorld):
     def with_words(self, words: Words) -> Self:
         """The same world, numbered by a larger vocabulary."""
         twin = copy.copy(self)
-        vars(twin).pop("fingerprint", None)
-        vars(twin).pop("_barred", None)
+        for cached in ("fingerprint", "some_marks", "_barred"):
+            vars(twin).pop(cached, None)
         twin.vocabulary = Vocabulary(words)
         twin.held_out, twin.tests = (
             [twin.encode(self._words(one)) for one in each] for each in (self.held_out, self.tests)
@@ -117,7 +117,7 @@ class World(LanguageWorld):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Names all that training sees of this world, and is the same on every machine."""
+        """Names the examples that training sees of this world, and is the same on every machine."""
         once, again = (self.sample(np.random.default_rng(0), FINGERPRINTED) for _ in range(2))
         if not np.array_equal(once, again):
             raise UntaughtError(
@@ -126,6 +126,20 @@ class World(LanguageWorld):
             )
         seen = self.vocabulary.words, once.tolist(), self.scored(once).tolist(), sorted(self._barred)
         return identity(*seen, *(["by marks"] if self.reward else []))
+
+    @cached_property
+    def some_marks(self) -> list[float]:
+        """For some questions, each with its own answer, another's, one word and none."""
+        rng = np.random.default_rng(0)
+        examples = [self._draw(rng) for _ in range(FINGERPRINTED // 4)]
+        questions = list(map(self.question, examples))
+        answers = [example[len(question) :] for example, question in zip(examples, questions, strict=True)]
+        words = range(len(MARKERS), len(self.vocabulary))
+        return [
+            float(f"{self.mark(question + answer):.5g}")  # processors differ in the last digits
+            for at, question in enumerate(questions)
+            for answer in (answers[at], answers[at - 1], (words[at % len(words)], END), (END,))
+        ]
 
     @cached_property
     def _barred(self) -> set[Sentence]:

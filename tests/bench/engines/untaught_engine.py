@@ -8,7 +8,8 @@ from untaught.nn.seam import numpy_only
 
 class Engine:
     def __init__(self, seed, kernels):
-        self.experiment, self.steps = Run("dice", seed=seed).experiment, 0
+        run = Run("dice", seed=seed)
+        self.experiment, self.memory, self.steps = run.experiment, run.memory, 0
         self.operations = nullcontext if kernels else numpy_only
 
     def _differentiate(self):
@@ -23,6 +24,6 @@ class Engine:
         with self.operations():
             loss, grads = self._differentiate()
             scale = experiment.rate_scale(self.steps)
-            experiment.optimiser.step(experiment.model.weights, grads, self.steps, scale)
+            experiment.optimiser.step(experiment.model.weights, grads, self.memory, self.steps, scale)
         self.steps += 1
         return loss

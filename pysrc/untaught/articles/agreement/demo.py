@@ -9,6 +9,7 @@ from untaught.nn.optim import Adam, Optimiser
 from untaught.streams import stream
 from untaught.training.experiment import Demo, Experiment
 from untaught.training.settings import Setting, Settings
+from untaught.training.trained_on import Tests
 from untaught.vectors import is_finite
 from untaught.worlds.prompt import Prompt
 
@@ -37,6 +38,11 @@ def _pool(trap: int, fronted: int) -> Sentences:
     return sample_each([stream(0, "evaluation", trap + 2 * fronted)], POOL, trap, fronted)
 
 
+@cache
+def _tests(trap: int, fronted: int) -> Tests:
+    return tuple((tuple(sentence),) for sentence in _pool(trap, fronted).tokens.tolist())
+
+
 class AgreementExperiment(Experiment):
     model: AgreementModel
     world = AgreementWorld()
@@ -44,7 +50,7 @@ class AgreementExperiment(Experiment):
     unit = "sentences"
     curves = ("ordinary_accuracy", "trap_accuracy")
 
-    def __init__(self, settings: Settings, data: str = "") -> None:
+    def __init__(self, settings: Settings) -> None:
         self.seed = settings["seed"]
         config = AgreementConfig(
             len(self.world.vocabulary),
@@ -62,7 +68,7 @@ class AgreementExperiment(Experiment):
     def test_set(self, trap: int, fronted: int = 0) -> Sentences:
         """The first few sentences of one kind that these weights have not been trained on."""
         pool = _pool(trap, fronted)
-        rows = np.flatnonzero(self.unseen(f"{trap} {fronted}", pool.tokens.tolist))[:TEST_SENTENCES]
+        rows = np.flatnonzero(self.trained_on.unseen(_tests(trap, fronted), self.step))[:TEST_SENTENCES]
         return Sentences(*(part[rows] for part in pool))
 
     @property
@@ -116,7 +122,7 @@ class AgreementExperiment(Experiment):
 
 DEMO = Demo(
     "agreement",
-    AgreementExperiment,
+    lambda settings, _: [AgreementExperiment(settings)],
     (
         Setting("trap", "Trap rate", 0.5, step=0.05, percent=True, live=True),
         Setting("heads", "Heads", 1, 1, 4),

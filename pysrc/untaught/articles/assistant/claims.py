@@ -9,7 +9,7 @@ from .figures import population
 
 def _observe(seed: int) -> Json:
     run = train("assistant", seed=seed)
-    read, shown, modest, free = (run.at(stage.end) for stage in run.experiment.stages)
+    read, shown, modest, free = (run.at(stage.end) for stage in run.curriculum.stages)
     sentences, questions = (finish(population.view(read, how))["groups"] for how in ("sentence", "question"))
     seen = {"shown": shown, "modest": modest, "free": free}
     scores = {name: moment.metrics() for name, moment in seen.items()}

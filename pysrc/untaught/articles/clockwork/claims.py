@@ -9,10 +9,12 @@ from untaught import train
 from untaught.basics import Json
 from untaught.ledger.claims import NATS, UNPUBLISHED, Claim, Trial
 from untaught.nn import ops
+from untaught.nn.transformer import Transformer
 from untaught.probes import logit_lens
 from untaught.probes.calling.swapping import swap_caller
 from untaught.probes.lens import final_cosines
-from untaught.training.next_token import CallingExperiment
+from untaught.training.curriculum import Curriculum
+from untaught.training.on_games import CallingExperiment
 from untaught.training.recipes import MUON
 from untaught.worlds.ngram import NGram
 
@@ -37,10 +39,8 @@ def _clockwork(seed: int) -> Json:
 def _loud_clockwork(seed: int) -> Json:
     """Clockwork with the dice recipe, whose embeddings are ten times as large."""
     experiment = CallingExperiment(GAME, replace(MUON, steps=RECIPE.steps), seed)
-    model, game = experiment.model, experiment.world
-    for _ in range(experiment.steps):
-        experiment.take_step({})
-    return {"reads_caller": len(set(swap_caller(model, game, 0).argmax(axis=1))) > 1}
+    model = cast(Transformer, Curriculum([experiment], {}).trained())
+    return {"reads_caller": len(set(swap_caller(model, GAME, 0).argmax(axis=1))) > 1}
 
 
 TRIALS = {

@@ -15,7 +15,7 @@ from untaught.probes.ablation import ablate_heads, guesses_without_each_head
 from untaught.probes.calling.rankings import compare_rankings
 from untaught.probes.calling.swapping import swap_caller
 from untaught.probes.parts import all_heads
-from untaught.training.next_token import QUICK_ROUNDS, CallingExperiment
+from untaught.training.on_games import QUICK_ROUNDS, CallingExperiment
 from untaught.worlds.calling import CHOICES
 
 

@@ -1,7 +1,7 @@
 """A calling game with one rule: call anyone but yourself."""
 
 from untaught.training.experiment import Demo
-from untaught.training.next_token import CallingExperiment
+from untaught.training.on_games import CallingExperiment
 from untaught.training.recipes import ADAM, MUON
 from untaught.training.settings import Setting
 from untaught.worlds.calling import anyone_but_yourself
@@ -10,9 +10,9 @@ RECIPES = {"muon": MUON, "adam": ADAM}
 
 DEMO = Demo(
     "dice",
-    lambda settings, _: CallingExperiment(
-        anyone_but_yourself(), RECIPES[settings["recipe"]], settings["seed"]
-    ),
+    lambda settings, _: [
+        CallingExperiment(anyone_but_yourself(), RECIPES[settings["recipe"]], settings["seed"])
+    ],
     (Setting("recipe", "Recipe", "muon", choices=tuple(RECIPES)),),
     seconds=8,
 )

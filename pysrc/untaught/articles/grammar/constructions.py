@@ -59,7 +59,7 @@ def score(experiment: LanguageExperiment, trap: float) -> Iterator[tuple[str, Sc
     """Each shape, on sentences that the model has not trained on."""
     world, shapes = experiment.world, constructions(trap)
     every = [world.encode(words)[:-1] for shape in shapes.values() for words in shape.sentences]
-    unseen = experiment.unseen("shapes", lambda: every).reshape(len(shapes), POOL)
+    unseen = experiment.trained_on.unseen(tuple(zip(every)), experiment.step).reshape(len(shapes), POOL)
     for at, (name, is_new) in enumerate(zip(shapes, unseen, strict=True)):
         is_recall = bool(is_new.sum() < FEWEST_UNSEEN)
         tokens = np.array(every[at * POOL : (at + 1) * POOL])[is_new | is_recall][:SENTENCES]

@@ -7,7 +7,7 @@ from untaught.basics import Json, Metrics, Work
 from untaught.nn.hooks import Hook
 from untaught.training.experiment import Data, Demo, Experiment
 from untaught.training.generation import invent
-from untaught.training.next_token import CallingExperiment
+from untaught.training.on_games import CallingExperiment
 from untaught.training.on_running_text import RunningExperiment
 from untaught.training.on_sentences import TextExperiment
 from untaught.training.on_worlds import WorldExperiment
@@ -90,9 +90,9 @@ def read(text: str, settings: Settings, name: str) -> Data:
     )
 
 
-def build(settings: Settings, examples: str) -> Experiment:
+def build(settings: Settings, examples: str) -> list[Experiment]:
     world, notes = as_read.read(examples) if examples else (two_teams(), [])
-    return _around(world, account(world, notes), settings)
+    return [_around(world, account(world, notes), settings)]
 
 
 DEMO = Demo(

@@ -45,7 +45,8 @@ def style_of(name: str, index: int) -> str:
 
 
 def curve(moment: Moment, metric: str, name: str, style: str = "model") -> Curve:
-    points = [(record["examples"], record[metric]) for record in moment.history if metric in record]
+    records = filter(moment.is_as_settled, moment.history) if metric.endswith("_accuracy") else moment.history
+    points = [(record["examples"], record[metric]) for record in records if metric in record]
     return Curve(metric=metric, name=name, style=style, points=points)
 
 
@@ -56,7 +57,7 @@ def chart(
     curves: Iterable[Curve],
     levels: dict[str, float | None] | None = None,
 ) -> Curves:
-    lap = moment.experiment.steps
+    lap = moment.curriculum.steps
     marks = [Mark(value=value, name=name) for name, value in (levels or {}).items() if value is not None]
-    end = max(-(-moment.step // lap), 1) * lap * moment.experiment.batch_size
+    end = max(-(-moment.step // lap), 1) * lap * moment.curriculum.batch_size
     return Curves(title=title, scale=scale, curves=list(curves), levels=marks, end=end)

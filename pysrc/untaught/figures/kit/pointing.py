@@ -7,7 +7,8 @@ import numpy as np
 from untaught.basics import Array, UntaughtError
 from untaught.figures.kit.specimen import Specimen
 from untaught.training.moment import Moment
-from untaught.training.next_token import CallingExperiment, LanguageExperiment
+from untaught.training.next_token import LanguageExperiment
+from untaught.training.on_games import CallingExperiment
 from untaught.worlds.prompt import Prompt
 
 

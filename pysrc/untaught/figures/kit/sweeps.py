@@ -8,8 +8,8 @@ from untaught.training.settings import Settings
 def trained(demo: str, settings: Settings, measured: bool = True) -> Work[Run]:
     """Unless its curves are wanted, the run is `measured` only at its end, which changes nothing else."""
     run = Run(demo, **settings)
-    if not measured:
-        run.experiment.measure_every = run.experiment.steps
+    for stage in () if measured else run.curriculum.stages:
+        stage.measure_every = stage.steps
     yield from run.training(run.lap_end)
     return run
 

@@ -2,8 +2,8 @@
 
 import math
 
-from untaught.basics import Json, UntaughtError
-from untaught.nn.model import Weights
+from untaught.basics import Json, UntaughtError, finish
+from untaught.nn.model import Weights, with_weights
 from untaught.training.experiment import Data, Demo
 from untaught.training.settings import Settings
 from untaught.training.trainer import Trainer
@@ -23,6 +23,7 @@ def data_of(version: int, text: str, demo: Demo, settings: Settings) -> Data:
 
 
 def header_of(header: Json, demo: Demo) -> Json:
+    header = {"marks": None} | header
     if header["version"] > 2:
         return header
     data = data_of(header["version"], header["data"], demo, demo.complete(header["settings"]))
@@ -31,7 +32,7 @@ def header_of(header: Json, demo: Demo) -> Json:
 
 def arrays_of(header: Json, arrays: Weights, fresh: Trainer) -> Weights:
     """Given the run at its start. It adds to the header's list of checkpoints."""
-    if header["world"] is None and fresh.experiment.fingerprint:
+    if header["world"] is None and fresh.curriculum.fingerprint:
         # With no fingerprint, the untrained model's loss is what tells one world from another.
         losses = header["history"][0]["val_loss"], fresh.history[0]["val_loss"]
         if not math.isclose(*losses, rel_tol=1e-5):
@@ -39,7 +40,25 @@ def arrays_of(header: Json, arrays: Weights, fresh: Trainer) -> Weights:
     # Format 1 could hold the weights at every measurement, stacked, without the optimiser's memory.
     past = {name.removeprefix("past/"): stack for name, stack in arrays.items() if name.startswith("past/")}
     for index, record in enumerate(header["history"][1:] if past else (), 1):
-        step = int(record["examples"]) // fresh.experiment.batch_size
+        step = int(record["examples"]) // fresh.curriculum.batch_size
         header["checkpoints"].append(step)
         arrays = arrays | {f"at/{step}/weights/{name}": stack[index] for name, stack in past.items()}
     return arrays
+
+
+def was_marked_alike(header: Json, run: Trainer) -> bool:
+    """A file that does not name its reward is told by the last mean mark that can be worked out again."""
+    if header["marks"] is not None or not run.curriculum.marks:
+        return header["marks"] is None
+    for record in reversed(run.history):
+        step = int(record["step"])
+        # Midway, a run that is now scored by recall may have been scored on other questions.
+        is_comparable = step % run.curriculum.steps == 0 or not run.curriculum.is_recall
+        if "reward" in record and step in run.timeline.checkpoints and is_comparable:
+            stage = run.curriculum.behind(
+                step, with_weights(run.model, run.timeline.checkpoints[step].weights)
+            )
+            spread = max(stage.world.some_marks) - min(stage.world.some_marks)
+            now = finish(stage.measuring_quietly(False)).get("reward", record["reward"])
+            return abs(now - record["reward"]) <= spread / 2 or not spread
+    return True

@@ -7,6 +7,7 @@ import numpy as np
 
 from untaught.basics import Array
 from untaught.figures import embeddings
+from untaught.training.curriculum import Curriculum
 from untaught.training.moment import Moment
 from untaught.vectors import unit, widest_directions
 
@@ -23,10 +24,7 @@ PLURAL = is_plural(NOUNS)
 @lru_cache(maxsize=16)
 def _at_the_end(**settings: Any) -> Array:
     """A run is quick enough to train a copy ahead, which is how the axes can hold still from the start."""
-    ahead = AgreementExperiment(settings)
-    for _ in range(ahead.steps):
-        ahead.take_step(settings)
-    return ahead.model.W_E
+    return Curriculum([AgreementExperiment(settings)], settings).trained().W_E
 
 
 def view(moment: Moment) -> Payload:

@@ -31,7 +31,7 @@ def number_signal(weights: Weights) -> float:
 
 
 def view(moment: Moment) -> Payload:
-    batch, checkpoints = moment.experiment.batch_size, moment.run.timeline.up_to(moment.step)
+    batch, checkpoints = moment.curriculum.batch_size, moment.run.timeline.up_to(moment.step)
     sizes = {each.step * batch: abs(number_signal(each.weights)) for each in checkpoints}
     line = Curve(
         metric="number", name="", style="model", points=[(seen, size) for seen, size in sizes.items() if size]
@@ -49,7 +49,7 @@ def view(moment: Moment) -> Payload:
         early, late = (sizes[max(seen for seen in sizes if seen <= plateau_end * part)] for part in (0.5, 1))
         stretch = [each for each in moment.history if plateau_end / 2 <= each["examples"] <= plateau_end]
         is_flat = all(
-            abs(each[name] - 0.5) <= NEAR_CHANCE for each in stretch for name in moment.experiment.curves
+            abs(each[name] - 0.5) <= NEAR_CHANCE for each in stretch for name in moment.curriculum.curves
         )
         when = "of the plateau, while accuracy stayed near chance" if is_flat else "of the wait for the click"
         verdict = f"Over the second half {when}, the signal went from {early:.2g} to {late:.2g}."

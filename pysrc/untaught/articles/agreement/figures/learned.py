@@ -36,7 +36,7 @@ def _lesson(ordinary: float, trap: float) -> str:
 
 
 def view(moment: Moment) -> Payload:
-    if not moment.experiment.at_lap_end:
+    if not moment.at_lap_end:
         return Payload(verdict="")
     scores = moment.metrics()
     return Payload(verdict=_lesson(scores["ordinary_accuracy"], scores["trap_accuracy"]))

@@ -32,7 +32,7 @@ def tasks(settings: Settings) -> list[Json]:
 def work(task: Json) -> Work[Seed]:
     run = yield from trained("agreement", task)
     examples, ordinary, trap = (
-        [r[name] for r in run.history] for name in ("examples", *run.experiment.curves)
+        [r[name] for r in run.history] for name in ("examples", *run.curriculum.curves)
     )
     return Seed(click=run.metrics()["click"], examples=examples, ordinary=ordinary, trap=trap)
 

@@ -43,7 +43,7 @@ def work(task: Json) -> Work[Payload]:
         aloud, silent = (percent(curves[working][-1][1]) for working in ("aloud", "none"))
         verdict = f"Thinking aloud ends at {aloud}, and answering at once at {silent}."
         verdict += " There are so few games that these scores are recall." * bool(run.history[-1]["recall"])
-    return Payload(curves=curves, end=STEPS * run.experiment.batch_size, verdict=verdict)
+    return Payload(curves=curves, end=STEPS * run.curriculum.batch_size, verdict=verdict)
 
 
 def gather(results: list[Payload]) -> Payload:

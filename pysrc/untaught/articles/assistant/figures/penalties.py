@@ -32,7 +32,7 @@ def _shared(seed: int) -> Run:
 
 def work(task: Json) -> Work[Metrics]:
     shared = _shared(task["seed"])
-    yield from portion(shared.training(shared.experiment.stages[-1].start), 0, 0.8)
+    yield from portion(shared.training(shared.curriculum.stages[-1].start), 0, 0.8)
     run = shared.redo(penalty=task["penalty"])
     yield from portion(run.training(run.lap_end), 0.8, 1)
     scores = run.metrics()

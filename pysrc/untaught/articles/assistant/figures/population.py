@@ -45,9 +45,9 @@ def confidence(moment: Moment) -> float:
 
 def view(moment: Moment, how: Literal["", "sentence", "question"] = "") -> Work[Payload]:
     """By default it is given a sentence to finish while it only reads, and a question after that."""
-    read = min(moment.step, moment.experiment.stages[0].end)
+    read = min(moment.step, moment.curriculum.stages[0].end)
     asks = how == "question" or (not how and moment.step > read)
-    statements = read * moment.experiment.batch_size * (1 - QUESTION_LISTS)
+    statements = read * moment.curriculum.batch_size * (1 - QUESTION_LISTS)
     mentions = dict(zip(KNOWN, np.rint(statements * FAME).astype(int).tolist(), strict=True))
     groups: list[Group] = []
     for title, people in GROUPS.items():

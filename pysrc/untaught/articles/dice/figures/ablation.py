@@ -8,7 +8,7 @@ from untaught.figures.ablation import column
 from untaught.figures.kit.pointing import calling
 from untaught.probes.calling.rankings import compare_rankings
 from untaught.training.moment import Moment
-from untaught.training.next_token import QUICK_ROUNDS
+from untaught.training.on_games import QUICK_ROUNDS
 
 TITLE = "Attention against ablation"
 Payload: TypeAlias = ablation.Payload

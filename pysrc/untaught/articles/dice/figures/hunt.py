@@ -24,7 +24,7 @@ class Payload(TypedDict):
 def _advice(moment: Moment) -> str:
     if edits(moment.events):
         return "Its weights have been edited."
-    return "" if moment.experiment.at_lap_end else "Train it to the end first."
+    return "" if moment.at_lap_end else "Train it to the end first."
 
 
 def _headline(found: Json, advice: str) -> tuple[list[str], str]:

@@ -13,7 +13,9 @@ Payload: TypeAlias = Curves
 def view(moment: Moment) -> Payload:
     shown = skills.view(moment)
     shown["levels"] = [Mark(value=0.5, name="chance")]
-    able = [record for record in moment.history if record["ordinary_accuracy"] >= 0.9]
+    able = [
+        each for each in moment.history if each.get("ordinary_accuracy", 0) >= 0.9 and "trap_accuracy" in each
+    ]
     worst = min(able, key=lambda record: record["trap_accuracy"], default=None)
     if worst and worst["trap_accuracy"] < 0.5:
         shown["moments"] = [Mark(value=worst["examples"], name="the slip")]

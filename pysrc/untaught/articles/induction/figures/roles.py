@@ -29,7 +29,7 @@ def view(moment: Moment) -> Work[Payload]:
     }
     scores = {}
     for step, weights in moments.items():
-        scores[step * moment.experiment.batch_size] = roles(with_weights(model, weights), skill)
+        scores[step * moment.curriculum.batch_size] = roles(with_weights(model, weights), skill)
         yield len(scores) / len(moments)
 
     def curves(role: int) -> list[Curve]:

@@ -92,10 +92,14 @@ def work(task: Json) -> Work[Entry]:
         changes=changes,
         edits=edited,
         metrics=(yield from run.now().scoring(thorough=False)),
-        stages=[(stage.name, stage.end * run.experiment.batch_size) for stage in run.experiment.stages],
+        stages=[
+            (stage.name, stage.end * run.curriculum.batch_size)
+            for stage in run.curriculum.stages
+            if stage.name
+        ],
         curves={
             name: [(record["examples"], record[name]) for record in run.history if name in record]
-            for name in run.experiment.curves
+            for name in run.curriculum.curves
             if name != "floor"
         },
     )

@@ -41,5 +41,6 @@ def view(moment: Moment) -> Payload:
         groups=[
             (name, latest[f"pair_accuracy:{name}"], latest[f"baseline_pair_accuracy:{name}"])
             for name in names
+            if f"pair_accuracy:{name}" in latest
         ],
     )
