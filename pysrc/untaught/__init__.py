@@ -16,7 +16,7 @@ from untaught.worlds.grammar import Grammar
 from untaught.worlds.own import World
 
 if TYPE_CHECKING:
-    from untaught.large.writing import Pretrained
+    from untaught.large.pretrained import Pretrained
     from untaught.sweeps import Sweep
 
 __all__ = [

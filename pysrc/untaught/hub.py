@@ -12,7 +12,7 @@ from safetensors.numpy import load_file
 
 from untaught.basics import Array, Json, UntaughtError, quoted
 from untaught.large.bpe import BytePairs
-from untaught.large.writing import Pretrained
+from untaught.large.pretrained import Pretrained
 from untaught.nn import ops
 from untaught.nn.model import Named, Weights
 from untaught.nn.transformer import TransformerConfig

@@ -6,6 +6,7 @@ import pytest
 from unit.helpers import TINY, eventful_run, fingerprint, tiny_eventful_run, tiny_run
 from untaught import Run, UntaughtError
 from untaught.basics import finish
+from untaught.nn import ops
 from untaught.nn.model import checksums
 from untaught.streams import stream
 from untaught.training import timeline
@@ -113,9 +114,10 @@ def test_the_last_scoring_comes_in_slices_and_can_be_saved_halfway():
 def test_generating_is_drawing_one_token_at_a_time(preset, temperature):
     run = tiny_run(preset).train(20)
     world, tokens = run.world, list(run.world.read(""))
-    luck = temperature * stream(3, "display").gumbel(size=(world.longest, len(world.vocabulary)))
+    rng = stream(3, "display")
     while tokens[-1] != world.vocabulary["<EOS>"] and len(tokens) < world.longest:
-        tokens.append(int((run.model(tokens)[0, -1] + luck[len(tokens) - 1]).argmax()))
+        chances = ops.softmax(run.model(tokens)[0, -1])
+        tokens.append(int(chances.cumsum().searchsorted(rng.random()) if temperature else chances.argmax()))
     assert run.generate(temperature=temperature, seed=3) == world.spell(tokens)
 
 
@@ -125,6 +127,8 @@ def test_generating_keeps_its_prefix_and_names_bad_arguments():
     for mistake in ({"temperature": -1}, {"seed": 0.5}, {"prefix": "zz"}):
         with pytest.raises(UntaughtError):
             run.generate(**mistake)
+    with pytest.raises(TypeError, match="positional"):
+        run.generate("An", 20)
     with pytest.raises(UntaughtError, match="only fills in a blank"):
         Run("agreement").generate()
 

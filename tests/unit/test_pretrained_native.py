@@ -14,8 +14,8 @@ from untaught.basics import finish, percent
 from untaught.figures import as_work, find_figure
 from untaught.figures.kit.specimen import Alone
 from untaught.large.packed import unpack
-from untaught.large.writing import Writer
 from untaught.nn import ops
+from untaught.nn.writing import Writer
 from untaught.publish import weights
 from untaught.worlds.skill import next_token_skill
 
@@ -70,11 +70,11 @@ def test_eight_bits_hardly_change_the_guesses(model, rounded):
 
 
 def test_writing_with_kept_keys_is_the_same_as_reading_it_all_again(model):
-    hooks = probes.ablate_heads([(9, 9)])
-    writer = Writer(model, model.to_tokens(GIFT)[0].tolist(), 0, 0, hooks)
-    for _ in range(5):
-        writer.write_one()
-    assert model.run_with_hooks(writer.tokens[:-1], hooks)[0, -5:].argmax(axis=1).tolist() == writer.written
+    writer = Writer(model, model.to_tokens(GIFT)[0], np.random.default_rng(0), temperature=0)
+    written = writer.write(len(writer.tokens) + 5)
+    assert model(writer.tokens[:-1])[0, -5:].argmax(axis=1).tolist() == written
+    with pytest.raises(TypeError, match="positional"):
+        model.generate("Hello", 20)
     once, again, other = (model.generate("Once", seed=seed, max_new_tokens=6) for seed in (1, 1, 2))
     assert once == again != other
 

@@ -19,6 +19,7 @@ from unit.circuits import (
 from untaught import CallingGame, Run, UntaughtError, probes
 from untaught.articles.agreement.world import ARE, FIRST_NOUN, IS, is_plural
 from untaught.nn.model import checksums
+from untaught.nn.writing import Writer, write_all
 from untaught.probes.ablation import guesses_without_each_head
 from untaught.probes.calling.patching import twin_prompts
 from untaught.probes.calling.rankings import compare_rankings
@@ -28,7 +29,6 @@ from untaught.probes.lens import final_cosines
 from untaught.probes.patching import sites
 from untaught.probes.rerun import Rerun
 from untaught.training.events import read_event
-from untaught.training.generation import continue_text
 from untaught.vectors import orthonormal
 
 MODEL = separate_circuit()
@@ -184,19 +184,18 @@ def test_swapping_the_caller_moves_the_suppression():
 
 
 def test_sampling_plays_a_whole_round():
-    tokens = continue_text(MODEL, ROUNDS[0, :1], GAME.vocabulary["<EOS>"], np.random.default_rng(0))
+    writer = Writer(MODEL, ROUNDS[0, :1], np.random.default_rng(0))
+    writer.write(GAME.longest, GAME.vocabulary["<EOS>"])
+    tokens = writer.tokens
     assert tokens == GAME.rounds_from(np.array([tokens[3::4]]))[0].tolist()
 
 
 @pytest.mark.parametrize("luck", range(3))
-def test_a_first_draft_changes_nothing_that_is_written(trained_dice, luck):
-    example = trained_dice.experiment.draws[0]
-
-    def written(like):
-        rng = np.random.default_rng(luck)
-        return continue_text(trained_dice.model, example[:1], example[-1], rng, like=like)
-
-    assert written(example.tolist()) == written(())
+def test_writing_one_text_and_writing_many_pick_alike(trained_dice, luck):
+    model, example = trained_dice.model, tuple(trained_dice.experiment.draws[0].tolist())
+    one = Writer(model, example[:5], np.random.default_rng(luck)).write(len(example), example[-1])
+    many = write_all(model, [example[:5]], len(example), example[-1], np.random.default_rng(luck))
+    assert many == [(*example[:5], *one)]
 
 
 @pytest.mark.parametrize(("read", "ignored", "sign"), [("subject", "near", -1), ("near", "subject", 1)])

@@ -12,8 +12,8 @@ from untaught import Run, Setting, Stage, UntaughtError, World
 from untaught.basics import finish
 from untaught.figures import as_work, ask, find_figure, inventions
 from untaught.nn import ops
-from untaught.training.answering import marked_task
 from untaught.training.link import open_link, write_link
+from untaught.training.marking import marked_task
 from untaught.worlds.language import END, START
 
 SMALL = {"layers": 1, "heads": 2, "width": 16, "batch_size": 8}

@@ -7,7 +7,6 @@ import numpy as np
 from untaught.basics import percent
 from untaught.figures.kit.pointing import language
 from untaught.nn.guessing import log_probs
-from untaught.training.generation import invent
 from untaught.training.moment import Moment
 
 TITLE = "Ask it"
@@ -24,7 +23,7 @@ class Payload(TypedDict):
 def view(moment: Moment, text: str = "", draw: int = 0) -> Payload:
     experiment, world = language(moment), moment.world
     question = experiment.opening(text, draw, whole=True)
-    tokens = invent(moment.model, world, question, 0, 0)
+    tokens = experiment.invent(question, 0, 0)
     guesses = log_probs(moment.model, np.array([tokens]))[0] if len(tokens) > len(question) else None
     asked = range(len(question) - 1, len(tokens) - 1)
     sure = 1 if guesses is None else float(np.exp(guesses[asked, tokens[len(question) :]].sum()))

@@ -3,7 +3,6 @@
 from typing import TypedDict
 
 from untaught.figures.kit.pointing import language
-from untaught.training.generation import invent
 from untaught.training.moment import Moment
 
 TITLE = "What it makes up"
@@ -26,7 +25,7 @@ def view(moment: Moment, text: str = "", batch: int = 0, temperature: float = 1,
         if written > MOST_TOKENS:
             break
         luck = count * batch + index
-        tokens = invent(moment.model, world, language(moment).opening(text, luck), temperature, luck)
+        tokens = language(moment).invent(language(moment).opening(text, luck), temperature, luck)
         written += len(tokens)
         remark, good = language(moment).remark(tokens) or ("", None)
         found.append(Invention(text=world.spell(tokens), remark=remark, good=good))

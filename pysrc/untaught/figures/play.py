@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-import numpy as np
-
 from untaught.basics import Vector, counted, percent
 from untaught.figures.kit.pointing import calling
 from untaught.nn import ops
 from untaught.nn.transformer import Transformer
+from untaught.nn.writing import Writer
 from untaught.streams import stream
-from untaught.training.generation import continue_text
 from untaught.training.moment import Moment
 from untaught.worlds.calling import CallingGame
 from untaught.worlds.vocabulary import BOS, EOS
@@ -41,12 +39,11 @@ def _readers_places(game: CallingGame) -> range:
 def round_of(
     model: Transformer, game: CallingGame, luck: int, turns: Sequence[int] | None = None
 ) -> list[Said]:
-    end, tokens = game.vocabulary[EOS], [game.vocabulary[BOS]]
+    writer, end = Writer(model, [game.vocabulary[BOS]], stream(luck, "display")), game.vocabulary[EOS]
+    tokens = writer.tokens
     places = [] if turns is None else list(_readers_places(game))
-    any_round = game.sample(stream(0, "display"), 1)[0].tolist()
     for turn, stop in enumerate([*places, game.longest]):
-        rng = stream(luck, "display", turn)
-        tokens = continue_text(model, np.array(tokens), end, rng, most=stop, like=any_round)
+        writer.write(stop, end)
         if turns is None or turn >= min(len(turns), len(places)) or tokens[-1] == end:
             break
         tokens.append(turns[turn] % len(game.players))

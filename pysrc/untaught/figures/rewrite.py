@@ -11,6 +11,7 @@ from untaught.figures.kit.pointing import calling
 from untaught.figures.play import Said
 from untaught.nn.model import with_weights
 from untaught.nn.transformer import Transformer
+from untaught.nn.writing import Writer
 from untaught.probes.calling.rewriting import Outcome, outcome
 from untaught.probes.calling.rule import LearnedRule
 from untaught.probes.parts import head_name
@@ -69,15 +70,12 @@ def _prediction(rewrite: Rewrite, players: Sequence[str]) -> str:
 
 def _round(model: Transformer, game: CallingGame, rewrite: Rewrite, luck: int) -> list[Said]:
     """The model picks each name after the opening call. The rest is given, so that no slip derails it."""
-    rng, seats, callees = (
-        stream(luck, "display"),
-        len(game.players),
-        np.full((1, game.calls), game.first_callee),
-    )
+    writer, callees = Writer(model, (), stream(luck, "display")), np.full((1, game.calls), game.first_callee)
     for call in range(1, game.calls):
-        logits = model(game.rounds_from(callees)[:, : 4 * call + 3])[0, -1, :seats]
-        is_drawn = callees[0, call - 1] not in rewrite.favoured  # the prediction there is about its top guess
-        callees[0, call] = (logits + is_drawn * rng.gumbel(size=seats)).argmax()
+        writer.tokens += game.rounds_from(callees)[0, len(writer.tokens) : 4 * call + 3].tolist()
+        # For a caller who was given a favourite, the prediction is about the top guess.
+        writer.temperature = callees[0, call - 1] not in rewrite.favoured
+        (callees[0, call],) = writer.write(4 * call + 4, among=slice(0, len(game.players)))
     tokens, said = game.rounds_from(callees)[0].tolist(), []
     for at, token in list(enumerate(tokens))[1:]:
         is_picked, caller = at % 4 == 3 and at > 3, tokens[at - 2]

@@ -10,7 +10,7 @@ import numpy as np
 from untaught.basics import Array
 from untaught.large.bpe import BytePairs
 from untaught.large.eight_bit import EightBit, EightBitTable, rounded, rounded_weight
-from untaught.large.writing import Pretrained
+from untaught.large.pretrained import Pretrained
 from untaught.nn.transformer import TransformerConfig
 
 CONTEXT = 256  # positions that are kept

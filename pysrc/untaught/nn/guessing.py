@@ -1,12 +1,10 @@
 """A model's guesses about many examples, worked out a few at a time."""
 
-import math
 from collections.abc import Iterator, Sequence
-from numbers import Integral, Real
 
 import numpy as np
 
-from untaught.basics import Array, UntaughtError, Work, finish, quoted
+from untaught.basics import Array, Work, finish
 from untaught.nn import ops
 from untaught.nn.hooks import Cache, Hook, Names
 from untaught.nn.transformer import Transformer
@@ -45,10 +43,3 @@ def layer_by_layer(
 
 def log_probs(model: Transformer, examples: Array, hooks: Sequence[Hook] = ()) -> Array:
     return finish(guessing(model, examples, hooks))
-
-
-def check_luck(temperature: float, seed: int) -> None:
-    if not (isinstance(temperature, Real) and 0 <= temperature < math.inf):
-        raise UntaughtError(f"temperature must be a number of 0 or more, not {quoted(repr(temperature))}.")
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise UntaughtError(f"seed must be a whole number of 0 or more, not {quoted(repr(seed))}.")

@@ -66,6 +66,7 @@ class Model(ABC):
     cfg: Any
     weights: Weights
     vocabulary: Words | None = None
+    standing_hooks: tuple[Hook, ...] = ()
 
     @abstractmethod
     def forward(

@@ -161,10 +161,18 @@ class Transformer(Model):
         return Named(own, prefix)
 
     def forward(
-        self, given: Array, tap: Tap, start_at_layer: int | None = None, stop_at_layer: int | None = None
+        self,
+        given: Array,
+        tap: Tap,
+        start_at_layer: int | None = None,
+        stop_at_layer: int | None = None,
+        first_position: int = 0,
     ) -> Array:
-        """From tokens, or the stream that enters one layer; to logits, or the stream that enters another."""
-        x = self.embed(given, tap) if start_at_layer is None else given
+        """From tokens, or the stream that enters one layer; to logits, or the stream that enters another.
+
+        `first_position` is how many tokens came before these, whose keys and values the tap remembers.
+        """
+        x = self.embed(given, tap, first_position) if start_at_layer is None else given
         for layer in range(self.cfg.n_layers)[start_at_layer:stop_at_layer]:
             name = f"blocks.{layer}"
             x = block(x, Named(self.weights, name), tap.within(name), self.cfg)

@@ -16,7 +16,7 @@ from untaught.browser.looks import explained
 from untaught.browser.model_session import ModelSession
 from untaught.browser.protocol import respond
 from untaught.browser.session import Session
-from untaught.large.writing import Pretrained
+from untaught.large.pretrained import Pretrained
 from untaught.nn.model import Model
 from untaught.notebook.document import Document
 from untaught.publish.articles import our_articles

@@ -8,6 +8,7 @@ from typing import Any
 from untaught.basics import Metrics, UntaughtError, Work, finish
 from untaught.nn.hooks import Hook
 from untaught.nn.model import Weights, with_weights
+from untaught.nn.writing import check_luck
 from untaught.training.curriculum import Curriculum
 from untaught.training.events import Event, edits
 from untaught.training.experiment import Experiment
@@ -96,10 +97,11 @@ class Moment:
     def is_as_settled(self, record: Metrics) -> bool:
         return "recall" not in record or record["recall"] == self.curriculum.is_recall
 
-    def generate(self, prefix: str = "", temperature: float = 1, seed: int = 0) -> str:
+    def generate(self, prefix: str = "", *, temperature: float = 1, seed: int = 0) -> str:
         """One example of the model's own making, as text."""
         if not isinstance(self.experiment, LanguageExperiment):
             raise UntaughtError("This model only fills in a blank, so it cannot write an example of its own.")
+        check_luck(temperature, seed)
         return self.experiment.generate(prefix, temperature, seed)
 
     def ask(self, hooks: Sequence[Hook] = ()) -> Ask:
@@ -109,7 +111,7 @@ class Moment:
             )
         return self.experiment.ask(hooks)
 
-    def answers(self, questions: Iterable[str | Sequence[str]]) -> list[list[str]]:
+    def answers(self, questions: str | Iterable[str | Sequence[str]]) -> list[list[str]]:
         """The words that the model writes after each of these, by its top guesses."""
         return self.ask()(questions)
 

@@ -10,13 +10,13 @@ import numpy as np
 
 from untaught.basics import Array, Metrics, Work, finish
 from untaught.nn import ops
-from untaught.nn.guessing import check_luck, in_chunks
+from untaught.nn.guessing import in_chunks
 from untaught.nn.hooks import Hook
 from untaught.nn.optim import Optimiser
 from untaught.nn.transformer import Transformer, TransformerConfig
+from untaught.nn.writing import Writer
 from untaught.streams import stream
 from untaught.training.experiment import Experiment
-from untaught.training.generation import invent
 from untaught.training.recipes import Recipe
 from untaught.training.trained_on import Tests
 from untaught.worlds.language import NEXT_TOKEN, LanguageWorld, Sentence
@@ -179,9 +179,18 @@ class LanguageExperiment(Experiment):
         """What the model is given before it writes. A `whole` question is one that it need not finish."""
         return self.world.read(text)
 
+    def invent(self, opening: Array, temperature: float, seed: int) -> list[int]:
+        """An example of the model's own making."""
+        writer, end = (
+            Writer(self.model, opening, stream(seed, "display"), temperature),
+            self.world.vocabulary[EOS],
+        )
+        if opening[-1] != end:
+            writer.write(self.world.longest, end)
+        return writer.tokens
+
     def generate(self, prefix: str, temperature: float, seed: int) -> str:
-        check_luck(temperature, seed)
-        return self.world.spell(invent(self.model, self.world, self.opening(prefix, seed), temperature, seed))
+        return self.world.spell(self.invent(self.opening(prefix, seed), temperature, seed))
 
     def watched(self, prompt: Prompt) -> dict[int, str]:
         return self.world.watched(prompt.read) | super().watched(prompt)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 
 import numpy as np
 
 from untaught.basics import Array, Metrics, Work
-from untaught.nn.guessing import check_luck, in_chunks
+from untaught.nn.guessing import in_chunks
 from untaught.nn.hooks import Hook
-from untaught.nn.remembering import Remembering, drawn
+from untaught.nn.writing import Writer
 from untaught.streams import stream
 from untaught.training.next_token import LanguageExperiment, perplexity
 from untaught.training.recipes import Recipe
@@ -93,16 +92,9 @@ class RunningExperiment(LanguageExperiment):
         return Prompt(inputs[0], SHOWN_POSITION, int(targets[0, SHOWN_POSITION]))
 
     def writing(self, text: str, temperature: float, seed: int) -> Iterator[int]:
-        """Letters without end. When its window is full, the model starts a new one from the last half."""
-        check_luck(temperature, seed)
-        tokens, rng = self.world.read(text).tolist(), stream(seed, "display")
-        reader, unread = Remembering(self.model), tokens
-        while True:
-            if reader.length + len(unread) > WINDOW:
-                reader, unread = Remembering(self.model), tokens[-WINDOW // 2 :]
-            unread = [len(MARKERS) + drawn(reader.read(unread)[len(MARKERS) :], temperature, rng)]
-            tokens = tokens[-WINDOW:] + unread
-            yield unread[0]
+        """The letters of a paragraph."""
+        writer = Writer(self.model, self.world.read(text), stream(seed, "display"), temperature)
+        return writer.writing(len(writer.tokens) + PARAGRAPH, among=slice(len(MARKERS), None))
 
     def generate(self, prefix: str, temperature: float, seed: int) -> str:
-        return prefix + self.world.spell(islice(self.writing(prefix, temperature, seed), PARAGRAPH))
+        return prefix + self.world.spell(self.writing(prefix, temperature, seed))

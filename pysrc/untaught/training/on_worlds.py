@@ -11,8 +11,9 @@ from untaught.basics import Array, Metrics, UntaughtError, Work, quoted
 from untaught.nn.guessing import in_chunks, log_probs
 from untaught.nn.hooks import Hook
 from untaught.nn.transformer import Transformer
+from untaught.nn.writing import write_all
 from untaught.streams import stream
-from untaught.training.answering import TRIES, answered, marked_task
+from untaught.training.marking import TRIES, marked_task
 from untaught.training.next_token import HELD_OUT, QUICK_TOKENS, LanguageExperiment, perplexity
 from untaught.training.recipes import Recipe
 from untaught.training.settings import Settings
@@ -45,7 +46,9 @@ class Ask:
     def __call__(self, questions: Iterable[str | Sequence[str]]) -> list[list[str]]:
         """The words that it writes after each, by its top guesses."""
         asked = list(map(self._tokens, questions))
-        texts = zip(asked, answered(self.model, asked, self.world.longest, None, self.hooks), strict=True)
+        texts = zip(
+            asked, write_all(self.model, asked, self.world.longest, END, None, self.hooks), strict=True
+        )
         return [
             self.world.vocabulary.decode(token for token in text[len(start) :] if token != END)
             for start, text in texts
@@ -143,7 +146,9 @@ class WorldExperiment(LanguageExperiment):
             return super().task(settings)
         questions = self._questions(self.batch(self.step, settings)[0])
         each, luck = [one for one in questions for _ in range(TRIES)], stream(self.seed, "answers", self.step)
-        return marked_task(questions, answered(self.model, each, self.world.longest, luck), self.world.mark)
+        return marked_task(
+            questions, write_all(self.model, each, self.world.longest, END, luck), self.world.mark
+        )
 
     def _own_scores(self, hooks: Sequence[Hook], is_model_finite: bool) -> Metrics:
         scores = dict(self.own_measure(self.ask(hooks))) if self.own_measure else {}
@@ -159,7 +164,7 @@ class WorldExperiment(LanguageExperiment):
 
     def _mean_mark(self, tested: Array, hooks: Sequence[Hook]) -> float:
         luck = stream(0, "evaluation")
-        tries = answered(self.model, self._questions(tested), self.world.longest, luck, hooks)
+        tries = write_all(self.model, self._questions(tested), self.world.longest, END, luck, hooks)
         return sum(map(self.world.mark, tries)) / len(tries)
 
     def batch(self, step: int, settings: Settings) -> tuple[Array, Array]:

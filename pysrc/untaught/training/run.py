@@ -101,11 +101,11 @@ class Run(Trainer):
         self.check_finite(scores)
         return scores
 
-    def generate(self, prefix: str = "", temperature: float = 1, seed: int = 0) -> str:
+    def generate(self, prefix: str = "", *, temperature: float = 1, seed: int = 0) -> str:
         """One example of the model's own making, as text."""
-        return self.now().generate(prefix, temperature, seed)
+        return self.now().generate(prefix, temperature=temperature, seed=seed)
 
-    def answers(self, questions: Iterable[str | Sequence[str]]) -> list[list[str]]:
+    def answers(self, questions: str | Iterable[str | Sequence[str]]) -> list[list[str]]:
         """The words that the model writes after each of these, by its top guesses."""
         return self.now().answers(questions)
 

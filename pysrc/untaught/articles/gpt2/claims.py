@@ -11,7 +11,7 @@ import untaught
 from untaught.articles.grammar.constructions import SHAPES, filled
 from untaught.basics import Json, finish
 from untaught.large.packed import pack, unpack
-from untaught.large.writing import Pretrained
+from untaught.large.pretrained import Pretrained
 from untaught.ledger.claims import NATS, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.nn import ops
 

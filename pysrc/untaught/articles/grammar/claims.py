@@ -6,7 +6,6 @@ from typing import cast
 from untaught import train
 from untaught.basics import Json
 from untaught.ledger.claims import NATS, PERCENT, UNPUBLISHED, Claim, Trial
-from untaught.training.generation import invent
 from untaught.training.next_token import LanguageExperiment
 
 from .constructions import score
@@ -18,9 +17,9 @@ INVENTIONS = 100
 def _grammar(seed: int, layers: int = 2, trap: float = 0.5) -> Json:
     run = train("grammar", seed=seed, layers=layers, trap=trap)
     experiment, seen = cast(LanguageExperiment, run.experiment), run.metrics()
-    model, world, heads = experiment.model, run.world, finders(experiment)
+    world, heads = run.world, finders(experiment)
     early = [record["trap_accuracy"] for record in run.history if record["ordinary_accuracy"] >= 0.9]
-    judged = [world.remark(invent(model, world, world.read(""), 1, each))[1] for each in range(INVENTIONS)]
+    judged = [world.remark(experiment.invent(world.read(""), 1, each))[1] for each in range(INVENTIONS)]
     return {
         **seen,
         **{name: each.accuracy for name, each in score(experiment, trap)},

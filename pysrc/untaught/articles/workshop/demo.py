@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from untaught.basics import Json, Metrics, Work
 from untaught.nn.hooks import Hook
+from untaught.nn.writing import write_all
+from untaught.streams import stream
 from untaught.training.experiment import Data, Demo, Experiment
-from untaught.training.generation import invent
 from untaught.training.on_games import CallingExperiment
 from untaught.training.on_running_text import RunningExperiment
 from untaught.training.on_sentences import TextExperiment
@@ -17,6 +18,7 @@ from untaught.worlds import as_read, reading
 from untaught.worlds.calling import CallingGame
 from untaught.worlds.files import Reading
 from untaught.worlds.grammar import Grammar
+from untaught.worlds.language import END, START
 from untaught.worlds.own import World
 from untaught.worlds.reading import AUTO, Asked
 from untaught.worlds.reading.account import account
@@ -39,11 +41,14 @@ class GrammarExperiment(WorldExperiment):
         scores = yield from super().measuring(thorough, hooks)
         if not thorough:
             return scores
+        made = write_all(
+            self.model, [(START,)] * JUDGED, self.world.longest, END, stream(0, "display"), hooks
+        )
         accepted = 0
-        for seed in range(JUDGED):
-            remark = self.world.remark(invent(self.model, self.world, self.world.read(""), 1, seed))
+        for done, sentence in enumerate(made):
+            remark = self.world.remark(sentence)
             accepted += bool(remark and remark[1])
-            yield seed / JUDGED
+            yield done / JUDGED
         return scores | {"accepted_share": accepted / JUDGED}
 
 

@@ -1,12 +1,14 @@
 """What the model writes after a prompt: its first so many tokens."""
 
+import copy
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypedDict
 
 from untaught.basics import Work
 from untaught.figures.kit.specimen import Alone
-from untaught.large.writing import Writer
+from untaught.nn.writing import Writer
+from untaught.streams import stream
 
 from ..reading import PROMPT, hooks_for, tokens_of
 
@@ -24,8 +26,9 @@ class Payload(TypedDict):
 @lru_cache(maxsize=1)
 def _writer(specimen: Alone, text: str, off: tuple[str, ...], temperature: float, seed: int) -> Writer:
     """Kept, so that asking for one more token costs only that one."""
-    model: Any = specimen.model
-    return Writer(model, tokens_of(model, text), temperature, seed, hooks_for(model, off))
+    model: Any = copy.copy(specimen.model)
+    model.standing_hooks = hooks_for(model, off)
+    return Writer(model, tokens_of(model, text), stream(seed, "display"), temperature)
 
 
 def view(
@@ -37,12 +40,14 @@ def view(
     count: int = 30,
 ) -> Work[Payload]:
     writer = _writer(specimen, text, tuple(off), temperature, seed)
-    while len(writer.written) < count and not writer.has_ended:
-        writer.write_one()
-        if len(writer.written) < count:
-            yield len(writer.written) / count
-    written, end = writer.written[:count], writer.model.vocabulary.end
-    ended = writer.has_ended and written == writer.written
+    model: Any = specimen.model
+    start, end = len(tokens_of(model, text)), model.vocabulary.end
+    if end not in writer.tokens[start:]:
+        for _ in writer.writing(min(start + count, model.cfg.n_ctx + 1), end):
+            if len(writer.tokens) < start + count:
+                yield (len(writer.tokens) - start) / count
+    written = writer.tokens[start : start + count]
+    ended = written[-1:] == [end] or start + len(written) > model.cfg.n_ctx
     why = (
         "It picked the token that ends a text."
         if written[-1:] == [end]
@@ -50,7 +55,7 @@ def view(
     )
     return Payload(
         text=text,
-        written=writer.model.vocabulary.text(token for token in written if token != end),
+        written=model.vocabulary.text(token for token in written if token != end),
         count=len(written),
         ended=ended,
         note=why if ended else "",

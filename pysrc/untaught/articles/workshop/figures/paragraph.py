@@ -1,6 +1,6 @@
 """A paragraph of running text, with the same luck at every moment, so that it is seen to grow."""
 
-from itertools import groupby, islice
+from itertools import groupby
 from typing import TypedDict
 
 from untaught.basics import Work, percent
@@ -21,7 +21,7 @@ def view(moment: Moment, text: str = "", luck: int = 0, temperature: float = 0.8
     if not isinstance(moment.experiment, RunningExperiment):
         return Payload(start="", stretches=[], note="")
     world, tokens = moment.world, []
-    for token in islice(moment.experiment.writing(text, temperature, luck), PARAGRAPH):
+    for token in moment.experiment.writing(text, temperature, luck):
         tokens.append(token)
         yield len(tokens) / PARAGRAPH
     copied = world.is_copied(tokens)
