@@ -89,6 +89,21 @@ def test_probes_work_on_it_as_on_a_toy(model):
     assert model.to_str_tokens("strawberry", prepend_bos=False) == ["st", "raw", "berry"]
 
 
+def test_a_list_of_texts_is_a_batch_however_short_they_are(model):
+    np.testing.assert_allclose(model(["Yes", "No"]), np.concatenate([model("Yes"), model("No")]), atol=1e-3)
+
+
+@pytest.mark.parametrize("form", ["text", "texts", "tokens"])
+def test_ablating_to_the_means_of_one_text_changes_nothing_in_it(model, form):
+    means = probes.mean_activations(
+        model, {"text": GIFT, "texts": [GIFT], "tokens": model.to_tokens(GIFT)}[form]
+    )
+    hooks = probes.ablate_heads([(9, 9)], means)
+    np.testing.assert_allclose(model.run_with_hooks(GIFT, hooks), model(GIFT), atol=1e-3)
+    with pytest.raises(UntaughtError, match="longer texts"):
+        model.run_with_hooks(f"{GIFT} Mary", hooks)
+
+
 def test_the_search_finds_the_published_suppression_heads(model):
     heads, table = finish(questions.darkest(model, questions.NAMES))
     assert set(heads) == questions.PUBLISHED["suppression"]

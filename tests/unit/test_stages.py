@@ -56,6 +56,7 @@ def test_a_world_with_answers_learns_to_stop_and_counts_whole_answers():
         share = np.mean([answer == words[4:] for answer, words in zip(written, tests, strict=True)])
         assert finish(moment.experiment.measuring(True))["answer_accuracy"] == pytest.approx(share)
     assert run.at(25).metrics()["answer_accuracy"] < 0.9 < share
+    assert run.answers("a b c =") == run.answers(["a b c ="]) == [["c", "b", "a"]]
     assert run.generate("a b c =", temperature=0) == "a b c = c b a"
     assert all(
         len(each["text"].split("=")[0].split()) == 3 for each in inventions.view(run.now())["inventions"]

@@ -22,6 +22,8 @@ def _kind(character: str) -> str:
 
 
 class BytePairs:
+    are_words = False
+
     def __init__(self, spellings: Sequence[bytes], merges: Array) -> None:
         """`merges` has a row for each pair of tokens that can merge, in the order that they do."""
         self.spellings, self.merges = spellings, merges

@@ -21,6 +21,8 @@ AnyModel = TypeVar("AnyModel", bound="Model")
 class Words(Protocol):
     """What a model needs of its vocabulary."""
 
+    are_words: bool  # or else pieces of text, which bring their own spaces
+
     def __len__(self) -> int: ...
 
     def encode(self, text: str, /, *, prepend_bos: bool = False) -> Array: ...
@@ -195,10 +197,17 @@ class Model(ABC):
             raise UntaughtError("This model has no vocabulary, so it takes only token numbers.")
         return self.vocabulary
 
+    def as_tokens(self, given: ArrayLike) -> Array:
+        """A batch, from whatever the model can be called with."""
+        return self.to_tokens(given) if isinstance(given, str) else self._known(given)
+
     def _known(self, given: ArrayLike) -> Array:
         tokens = _rectangular(given)
         if tokens.dtype.kind == "U":  # lists of words, or a list of texts
-            are_words = all(len(self._words.encode(each)) == 1 for each in tokens.ravel().tolist())
+            is_nested = np.ndim(given) > 1
+            are_words = is_nested or (
+                self._words.are_words and all(len(each.split()) == 1 for each in tokens[0])
+            )
             texts = (
                 [self._words.text(map(self.to_single_token, row)) for row in tokens.tolist()]
                 if are_words
@@ -214,7 +223,7 @@ class Model(ABC):
     def _checked(self, given: ArrayLike, start_at_layer: int | None = None) -> Array:
         if start_at_layer is not None:
             return self._checked_stream(given)
-        tokens = self.to_tokens(given) if isinstance(given, str) else self._known(given)
+        tokens = self.as_tokens(given)
         if not tokens.size:
             raise UntaughtError("Give a sequence of token numbers that has at least one in it.")
         if tokens.shape[1] > self.cfg.n_ctx:

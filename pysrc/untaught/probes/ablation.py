@@ -15,12 +15,16 @@ from untaught.probes.parts import Part, all_heads
 from untaught.probes.rerun import Rerun
 from untaught.probes.shown import for_people
 from untaught.worlds.skill import Skill
+from untaught.worlds.vocabulary import EOS, PAD
 
 
 @for_people
 def mean_activations(model: Transformer, rounds: Array) -> Cache:
     """Each activation averaged over examples, position by position: what is left without their content."""
-    return means_of(model, rounds[:, :-1])
+    rounds = np.atleast_2d(rounds)
+    # A toy's examples end in a marker that it never reads.
+    is_closed = model.vocabulary is not None and {*model.vocabulary.decode(rounds[:, -1])} <= {EOS, PAD}
+    return means_of(model, rounds[:, :-1] if is_closed else rounds[:, : model.cfg.n_ctx])
 
 
 def means_of(model: Transformer, tokens: Array) -> Cache:
@@ -41,6 +45,10 @@ def silence(point: str, parts: Iterable[Part], means: Cache | None) -> list[Hook
         indices, count = chosen[hook.name], activation.shape[2]
         if not 0 <= min(indices) <= max(indices) < count:
             raise UntaughtError(f"The parts of {hook.name} are numbered 0 to {count - 1}.")
+        if means is not None and len(means[hook.name]) < activation.shape[1]:
+            raise UntaughtError(
+                f"These means cover {len(means[hook.name])} tokens. Take them over longer texts."
+            )
         # A few are set sooner one at a time than all at once.
         for which in indices if len(indices) < 8 else [indices]:
             activation[:, :, which] = 0 if means is None else means[hook.name][: activation.shape[1], which]

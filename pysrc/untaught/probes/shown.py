@@ -10,6 +10,7 @@ import numpy as np
 from untaught import plotting
 from untaught.basics import Array
 from untaught.worlds.language import as_examples
+from untaught.worlds.vocabulary import Vocabulary
 
 Arguments = ParamSpec("Arguments")
 Found = TypeVar("Found")
@@ -90,7 +91,11 @@ def for_people(probe: Callable[Arguments, Found]) -> Callable[Arguments, Found]:
     def friendly(*args: Arguments.args, **named: Arguments.kwargs) -> Found:
         given: dict[str, Any] = dict(zip(names, args, strict=False), **named)
         if "rounds" in given:
-            given["rounds"] = as_examples(given["model"].vocabulary, given["rounds"])
+            model, rounds = given["model"], given["rounds"]
+            has_markers = isinstance(model.vocabulary, Vocabulary)
+            given["rounds"] = (
+                as_examples(model.vocabulary, rounds) if has_markers else model.as_tokens(rounds)
+            )
         found: Any = probe(**given)  # type: ignore[call-arg]
         shown = (
             Scores(found) if type(found) is dict else Listing(found) if isinstance(found, Iterator) else found

@@ -43,9 +43,12 @@ class Ask:
         )
         return tuple(tokens.tolist())
 
-    def __call__(self, questions: Iterable[str | Sequence[str]]) -> list[list[str]]:
+    def _each(self, texts: str | Iterable[str | Sequence[str]]) -> list[Sentence]:
+        return list(map(self._tokens, [texts] if isinstance(texts, str) else texts))
+
+    def __call__(self, questions: str | Iterable[str | Sequence[str]]) -> list[list[str]]:
         """The words that it writes after each, by its top guesses."""
-        asked = list(map(self._tokens, questions))
+        asked = self._each(questions)
         texts = zip(
             asked, write_all(self.model, asked, self.world.longest, END, None, self.hooks), strict=True
         )
@@ -54,9 +57,9 @@ class Ask:
             for start, text in texts
         ]
 
-    def chances(self, examples: Iterable[str | Sequence[str]], words: Sequence[str]) -> Array:
+    def chances(self, examples: str | Iterable[str | Sequence[str]], words: Sequence[str]) -> Array:
         """The chance of each of `words` at each place in each example: (example, place, word)."""
-        guesses = log_probs(self.model, padded(list(map(self._tokens, examples))), self.hooks)
+        guesses = log_probs(self.model, padded(self._each(examples)), self.hooks)
         return np.exp(guesses[..., self.world.vocabulary.encode(words)])
 
 

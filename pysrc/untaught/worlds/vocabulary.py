@@ -10,6 +10,8 @@ BOS, SEP, EOS, PAD = "<BOS>", "<SEP>", "<EOS>", "<PAD>"
 
 
 class Vocabulary:
+    are_words = True
+
     def __init__(self, words: Iterable[str]) -> None:
         self.words = tuple(words)
         self.ids = {word: index for index, word in enumerate(self.words)}
