@@ -65,6 +65,7 @@ for module in ("anatomy", "curves", "pointing"):
         name: kind for name, kind in vars(figures.find_figure(f"kit.{module}")).items() if is_typeddict(kind)
     }
 text = namespace("Payloads", shared | {"Summary": Summary})
+text += namespace("Payloads.large", declared(Path(figures.__file__).with_name("large"), "large."))
 for folder in sorted(folders.HOME.glob("*/figures")):
     text += namespace(f"Payloads.{folder.parent.name}", declared(folder, f"{folder.parent.name}/"))
 (Path(__file__).parents[1] / "js/payloads.d.ts").write_text(text)

@@ -7,7 +7,7 @@ from untaught import Run
 from untaught.articles.agreement.figures import embeddings, growth, learned, sentence
 from untaught.articles.induction.figures import copying, roles
 from untaught.basics import finish, percent
-from untaught.figures import ablation, machine, play, rewrite, sheet, step, table
+from untaught.figures import ablation, machine, play, rewrite, sheet, step, table, viewing
 from untaught.nn import ops
 from untaught.training.events import NOBODY
 
@@ -38,7 +38,7 @@ def test_the_machine_draws_the_cache(trained_dice):
 
 
 def test_a_head_that_is_switched_off_writes_nothing(trained_agreement):
-    shown = machine.view(trained_agreement.now(), off=["L0H0"])
+    shown = finish(viewing(machine, trained_agreement.now(), {"off": ["L0H0"]}))
     assert shown["anatomy"]["layers"][0]["heads"][0]["size"] == 0
     assert shown["effect"].startswith("With L0H0 off, the biggest change is to “is”: from 100% to")
 

@@ -6,9 +6,10 @@ from unit.helpers import TINY, fingerprint
 from unit.page import ask, look, send
 from untaught import Run, figures, folders
 from untaught.articles.workshop.presets import PRESETS
+from untaught.basics import finish
 from untaught.browser import protocol
-from untaught.figures.kit.specimen import Alone
 from untaught.nn.transformer import Transformer
+from untaught.specimen import Specimen
 from untaught.worlds.vocabulary import Vocabulary
 
 GENERAL = "typing machine step embeddings script gradient curves"
@@ -141,5 +142,12 @@ def test_two_runs_of_one_demo_live_side_by_side():
 def test_a_model_and_a_prompt_are_all_that_an_instrument_needs(name):
     moment, text = Run("dice").train(3).now(), "Pietro chiama Paolo <SEP>"
     alone = Transformer(moment.model.cfg, moment.model.weights, Vocabulary(moment.world.vocabulary.words))
-    view = figures.find_figure(name).view
-    assert protocol.to_json(view(Alone(alone), text=text)) == protocol.to_json(view(moment, text=text))
+
+    def shown(specimen, **args):
+        return protocol.to_json(
+            finish(figures.viewing(figures.find_figure(name), specimen, {"text": text, **args}))
+        )
+
+    assert shown(Specimen(alone)) == shown(moment)
+    if name != "typing":
+        assert shown(Specimen(alone), off=["L0H1"]) == shown(moment, off=["L0H1"]) != shown(moment)

@@ -11,12 +11,12 @@ import untaught
 from untaught import UntaughtError, hub, probes
 from untaught.articles.gpt2 import questions
 from untaught.basics import finish, percent
-from untaught.figures import as_work, find_figure
-from untaught.figures.kit.specimen import Alone
+from untaught.figures import find_figure, viewing
 from untaught.large.packed import unpack
 from untaught.nn import ops
 from untaught.nn.writing import Writer
 from untaught.publish import weights
+from untaught.specimen import Specimen
 from untaught.worlds.skill import next_token_skill
 
 GIFT = "When Mary and John went to the store, John gave a drink to"
@@ -33,7 +33,7 @@ def rounded():
 
 
 def view(name, model, **args):
-    return finish(as_work(find_figure(f"gpt2/{name}").view(Alone(model), **args)))
+    return finish(viewing(find_figure(name if name == "lens" else f"large.{name}"), Specimen(model), args))
 
 
 def test_its_logits_are_those_of_transformers(model):
@@ -118,7 +118,7 @@ def test_the_figures_agree_with_a_plain_pass(model, text, off):
     assert [each["id"] for each in guesses] == np.argsort(-probs)[:10].tolist()
     assert guesses[0]["p"] == pytest.approx(probs.max(), rel=1e-3)
     lens = view("lens", model, text=text, off=off)
-    leads = [each["id"] == probs.argmax() for each in lens["guesses"]]
+    leads = [each["id"] == probs.argmax() for each in lens["tops"]]
     settled = int(lens["verdict"].rstrip(".").split()[-1])
     assert all(leads[settled:])
     assert not settled or not leads[settled - 1]
@@ -158,7 +158,7 @@ def test_each_verdict_is_true_of_its_figure(model, text, off):
     top = max(after["guesses"], key=lambda guess: guess["p"])
     assert f"“{top['word']}”, with a chance of {percent(top['p'])}" in after["verdict"]
     layer = int(re.findall(r"layer (\d+)", lens["verdict"])[0])
-    leads = [guess["id"] == top["id"] for guess in lens["guesses"]]
+    leads = [guess["id"] == top["id"] for guess in lens["tops"]]
     assert all(leads[layer:])
     assert layer == 0 or not leads[layer - 1]
     hardest = "L{}H{}".format(*divmod(int(machine["pushes"].argmax()), 12))

@@ -52,7 +52,9 @@ def test_only_the_skill_that_runs_out_stops():
     assert ("few_accuracy" in run.metrics(), "many_accuracy" in run.metrics()) == (False, True)
 
 
-@pytest.mark.parametrize("options", [{"answer": "="}, {"skills": {"it": lambda words: [3]}}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"answer": "="}, {"skills": {"it": lambda words: [3]}}], ids=["answer", "skill"]
+)
 @pytest.mark.parametrize("earlier", [10, 150])
 def test_what_an_earlier_stage_trained_on_is_no_test_in_a_later_one(options, earlier):
     later = World(a_fact, held_out=FACTS[:40], **options)

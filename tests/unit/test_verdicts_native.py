@@ -12,7 +12,7 @@ from unit.helpers import tiny_run
 from untaught import Run, figures, folders, probes
 from untaught.articles.assistant.people import TOWNS
 from untaught.basics import finish, percent
-from untaught.figures import as_work, find_figure
+from untaught.figures import find_figure, viewing
 from untaught.nn import ops
 from untaught.probes.parts import all_heads, head_name
 from untaught.training.events import NOBODY
@@ -69,7 +69,7 @@ def a_run(demo, luck):
 
 
 def shown_by(name, moment, **args):
-    return finish(as_work(find_figure(name).view(moment, **args)))
+    return finish(viewing(find_figure(name), moment, args))
 
 
 @checks("ablation", on="induction")
@@ -218,6 +218,14 @@ def _(shown, moment, rng):
         whole(ops.softmax(moment.model(prompt.read))[0, -1, token]),
         whole(after),
     ]
+
+
+@checks("lens", on="induction")
+def _(shown, moment, rng):
+    tops = [int(logits.argmax()) for logits in probes.logit_lens(moment.model, moment.prompt().read).values()]
+    settled = shown["stages"].index(shown["verdict"].rpartition(" for good in ")[2].rstrip("."))
+    assert set(tops[settled:]) == {tops[-1]}
+    assert not settled or tops[settled - 1] != tops[-1]
 
 
 @checks("sheet", on="game")

@@ -2,15 +2,14 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, Required, TypeAlias, TypedDict
+from typing import Any, Required, TypeAlias, TypedDict, cast
 
 import numpy as np
 
 from untaught import folders
 from untaught.basics import Json, UntaughtError, Work, portion
-from untaught.figures import as_work, find_figure
-from untaught.figures.kit.specimen import Alone
-from untaught.training.moment import Moment
+from untaught.figures import Figure, as_work, find_figure, viewing
+from untaught.specimen import Specimen
 
 SLICE_SECONDS = 0.1
 
@@ -24,7 +23,7 @@ class Wish(TypedDict, total=False):
     link: str  # another run, instead of the reader's
 
 
-Reach: TypeAlias = Callable[[Wish], Work[Moment | Alone]]
+Reach: TypeAlias = Callable[[Wish], Work[Specimen]]
 
 
 def explained(error: Exception) -> str:
@@ -37,9 +36,8 @@ def answering(wish: Wish, reach: Reach) -> Work[Json]:
     figure, args = find_figure(wish["figure"]), wish.get("args", {})
     if "call" in wish:
         return {"payload": (yield from as_work(getattr(figure, wish["call"])(**args)))}
-    moment = yield from portion(reach(wish), 0, 0.9)
-    payload = yield from as_work(figure.view(moment, **args))
-    return {"payload": payload, "exact": moment.exact}
+    specimen = yield from portion(reach(wish), 0, 0.9)
+    return {"payload": (yield from viewing(cast(Figure, figure), specimen, args)), "exact": specimen.exact}
 
 
 class Looks:

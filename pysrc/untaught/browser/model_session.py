@@ -5,8 +5,8 @@ import numpy as np
 from untaught.basics import UntaughtError, Work
 from untaught.browser.looks import Looks, Wish
 from untaught.browser.session import Summary
-from untaught.figures.kit.specimen import Alone
 from untaught.nn.model import Model
+from untaught.specimen import Specimen
 
 WORKING_BYTES = 40_000_000  # besides the weights, for the longest prompt
 
@@ -14,7 +14,7 @@ WORKING_BYTES = 40_000_000  # besides the weights, for the longest prompt
 class ModelSession:
     def __init__(self, name: str, model: Model | None = None) -> None:
         self.name, self.looks = name, Looks(self.reach)
-        self._specimen = None if model is None else Alone(model)
+        self._specimen = None if model is None else Specimen(model)
         self._content = np.empty(0, np.uint8)
 
     @property
@@ -47,9 +47,9 @@ class ModelSession:
         if not self._specimen:
             from untaught.large.packed import unpack  # only a model's own page has this
 
-            self._specimen = Alone(unpack(self._content))
+            self._specimen = Specimen(unpack(self._content))
 
-    def reach(self, wish: Wish) -> Work[Alone]:
+    def reach(self, wish: Wish) -> Work[Specimen]:
         if not self._specimen:
             raise UntaughtError("The model has not been loaded.")
         yield from ()

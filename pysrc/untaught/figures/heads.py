@@ -3,10 +3,10 @@
 from typing import TypedDict
 
 from untaught.basics import Vector
-from untaught.figures.kit.pointing import Place, place
-from untaught.figures.kit.specimen import Specimen, transformer
+from untaught.figures.kit.pointing import Place, place, transformer
 from untaught.probes.attention import patterns
 from untaught.probes.parts import all_heads, head_name
+from untaught.specimen import Specimen
 
 TITLE = "Where the heads look"
 
@@ -21,7 +21,7 @@ class Payload(TypedDict):
     lanes: list[Lane]
 
 
-def view(specimen: Specimen, text: str = "", draw: int = 0, position: int | None = None) -> Payload:
+def view(specimen: Specimen, text: str | None = None, draw: int = 0, position: int | None = None) -> Payload:
     prompt = specimen.prompt(text, draw, position)
     attention = patterns(transformer(specimen), prompt.read)[0, :, :, -1]
     lanes = [Lane(name=head_name(head), weights=attention[head]) for head in all_heads(transformer(specimen))]

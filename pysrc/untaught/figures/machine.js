@@ -141,9 +141,13 @@ export default function machine(figure) {
     attend();
   };
   watchPosition(figure, draw, () => ({
-    off: off.length ? off : undefined,
+    off: off.length ? [...off] : undefined,
     opened: opened || undefined,
     backward: blame.checked || undefined,
   }));
-  figure.onChange(attend);
+  figure.onChange(() => {
+    // A new run may not have those heads.
+    if (figure.view?.answer?.error && off.splice(0).length) engine.update();
+    attend();
+  });
 }

@@ -1,13 +1,13 @@
 """The whole model in one picture, at work on one guess."""
 
-from collections.abc import Sequence
 from typing import TypedDict
 
-from untaught.basics import listed, percent
+from untaught.basics import percent
 from untaught.figures.kit import anatomy
 from untaught.figures.kit.anatomy import Anatomy, Row, Worked, dissect, final_probs
 from untaught.figures.kit.pointing import Place, place, words_of
-from untaught.figures.kit.specimen import Specimen
+from untaught.probes.interventions import heads_off, telling
+from untaught.specimen import Specimen
 
 TITLE = "The machine"
 
@@ -16,7 +16,7 @@ class Payload(TypedDict):
     place: Place
     anatomy: Anatomy
     off: list[str]
-    effect: str  # of switching those off
+    effect: str  # of what has been done to it
     backward: bool
     worked: Worked | None  # the arithmetic of the part that is open: a head's, or another's
     rows: list[Row]
@@ -24,29 +24,25 @@ class Payload(TypedDict):
 
 def view(
     specimen: Specimen,
-    text: str = "",
+    text: str | None = None,
     draw: int = 0,
     position: int | None = None,
-    off: Sequence[str] = (),
     opened: str = "",
     backward: bool = False,
 ) -> Payload:
     model, prompt = specimen.model, specimen.prompt(text, draw, position)
     backward = backward and prompt.answer is not None
-    parts = dissect(model, prompt.read, off, prompt.answer if backward else None)
-    off = [name for name in parts.heads if name in off]
-    intact = dissect(model, prompt.read, (), None) if off else parts
+    parts = dissect(model, prompt.read, prompt.answer if backward else None)
+    intact = dissect(model.under(), prompt.read, None) if model.done else parts
     candidates, probs = anatomy.candidates_for(specimen, prompt, intact), final_probs(parts)
     if int(probs.argmax()) not in candidates:
         candidates = sorted([*candidates, int(probs.argmax())])
     effect = ""
-    if off:
+    if model.done:
         before = final_probs(intact)
         moved = max(candidates, key=lambda token: abs(probs[token] - before[token]))
         change = f"from {percent(before[moved])} to {percent(probs[moved])}"
-        effect = (
-            f"With {listed(off)} off, the biggest change is to “{words_of(specimen, [moved])[0]}”: {change}."
-        )
+        effect = telling(model, f"the biggest change is to “{words_of(specimen, [moved])[0]}”: {change}.")
     rows = parts.sums.get(opened, [])
     if opened == "read-out":
         names = words_of(specimen, candidates)
@@ -57,7 +53,7 @@ def view(
     return Payload(
         place=place(specimen, prompt),
         anatomy=anatomy.anatomy(specimen, prompt, parts, candidates),
-        off=off,
+        off=heads_off(model),
         effect=effect,
         backward=backward,
         worked=anatomy.worked(words_of(specimen, prompt.read), parts, opened)

@@ -3,10 +3,10 @@
 from typing import TypedDict
 
 from untaught.basics import Matrix
-from untaught.figures.kit.pointing import words_of
-from untaught.figures.kit.specimen import Specimen, transformer
+from untaught.figures.kit.pointing import transformer, words_of
 from untaught.probes.attention import patterns
 from untaught.probes.parts import all_heads, head_name
+from untaught.specimen import Specimen
 
 TITLE = "The whole of each head’s attention"
 MOST_TOKENS = 18
@@ -22,7 +22,7 @@ class Payload(TypedDict):
     maps: list[Map]
 
 
-def view(specimen: Specimen, text: str = "", draw: int = 0) -> Payload:
+def view(specimen: Specimen, text: str | None = None, draw: int = 0) -> Payload:
     tokens = specimen.prompt(text, draw).tokens[:MOST_TOKENS]
     attention = patterns(transformer(specimen), tokens)[0].astype(float).round(2)
     maps = [Map(name=head_name(head), shares=attention[head]) for head in all_heads(transformer(specimen))]

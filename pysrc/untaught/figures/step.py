@@ -80,7 +80,7 @@ def view(moment: Moment) -> Work[Payload]:
     later = with_weights(model, (yield from _stepped(moment)))
     lessons = [experiment.lesson(inputs[at:], targets[at:]) for at in range(min(len(inputs), SHOWN_EXAMPLES))]
     prompt, answer = lessons[0], lessons[0].answer
-    before, after = dissect(model, prompt.read, (), answer), dissect(later, prompt.read, (), None)
+    before, after = dissect(model, prompt.read, answer), dissect(later, prompt.read, None)
     candidates = candidates_for(moment, prompt, before)
     weight = yield from _weight(model, later.weights, task)
     return Payload(

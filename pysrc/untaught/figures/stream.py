@@ -4,12 +4,12 @@ from typing import TypedDict
 
 import numpy as np
 
-from untaught.basics import Matrix, Vector
-from untaught.figures.kit.pointing import Place, contenders, place, words_of
-from untaught.figures.kit.specimen import Specimen, transformer
+from untaught.basics import Matrix, Vector, finish
+from untaught.figures.kit.pointing import Place, contenders, place, reading, transformer, words_of
 from untaught.nn import ops
 from untaught.nn.transformer import norm
 from untaught.probes.lens import final_cosines, logit_lens, residual_stages
+from untaught.specimen import Specimen
 from untaught.vectors import orthonormal, unit
 
 TITLE = "The stream, steering towards the answer"
@@ -31,7 +31,7 @@ class Payload(TypedDict):
 def view(specimen: Specimen, text: str = "", draw: int = 0, position: int | None = None) -> Payload:
     model, prompt = transformer(specimen), specimen.prompt(text, draw, position)
     stages, logits = (
-        residual_stages(model, prompt.read),
+        residual_stages(finish(reading(specimen, prompt.read))),
         np.stack(list(logit_lens(model, prompt.read).values())),
     )
     probs = ops.softmax(logits[-1])

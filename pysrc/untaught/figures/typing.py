@@ -4,8 +4,8 @@ from typing import TypedDict
 
 from untaught.basics import percent
 from untaught.figures.kit.pointing import likeliest
-from untaught.figures.kit.specimen import Specimen
 from untaught.nn import ops
+from untaught.specimen import Specimen
 
 TITLE = ""
 TRAINED = False

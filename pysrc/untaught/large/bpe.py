@@ -59,3 +59,6 @@ class BytePairs:
 
     def text(self, tokens: Iterable[int]) -> str:
         return b"".join(self.spellings[token] for token in tokens).decode(errors="replace")
+
+    def label(self, token: int) -> str:
+        return "<end>" if token == self.end else self.text([token]).replace("\n", "↵").strip() or "␣"

@@ -11,6 +11,7 @@ from untaught.streams import stream
 
 class Pretrained(Transformer):
     vocabulary: BytePairs
+    usual_text = "When Mary and John went to the store, John gave a drink to"
 
     def generate(self, text: str, *, temperature: float = 1, seed: int = 0, max_new_tokens: int = 30) -> str:
         """The text, and what the model writes after it."""

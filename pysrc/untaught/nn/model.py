@@ -4,7 +4,7 @@ import copy
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,6 +30,15 @@ class Words(Protocol):
     def decode(self, tokens: Iterable[int]) -> list[str]: ...
 
     def text(self, tokens: Iterable[int]) -> str: ...
+
+    def label(self, token: int) -> str:
+        """In a figure, where a blank would show nothing."""
+
+
+class Intervention(Protocol):
+    """Something done to a model without changing its weights. It is hashable, and `str` says what it is."""
+
+    def hooks(self) -> list[Hook]: ...
 
 
 class Named:
@@ -68,7 +77,8 @@ class Model(ABC):
     cfg: Any
     weights: Weights
     vocabulary: Words | None = None
-    standing_hooks: tuple[Hook, ...] = ()
+    done: tuple[Intervention, ...] = ()  # to it, in every pass
+    usual_text = ""  # for a figure that is given none
 
     @abstractmethod
     def forward(
@@ -79,6 +89,15 @@ class Model(ABC):
     @abstractmethod
     def backward(self, d_logits: Array, tokens: Array, cache: Cache, tap: Tap = UNTAPPED) -> Weights:
         """The gradient of the loss with respect to every weight. Those of activations pass through `tap`."""
+
+    def under(self, *done: Intervention) -> Self:
+        """The same weights, with just these done to them."""
+        twin = copy.copy(self)
+        twin.done = done
+        return twin
+
+    def hooks_with(self, others: Iterable[Hook] = ()) -> list[Hook]:
+        return [*(hook for each in self.done for hook in each.hooks()), *others]
 
     @property
     def parameters(self) -> int:
@@ -124,7 +143,8 @@ class Model(ABC):
     def __call__(
         self, tokens: ArrayLike, *, start_at_layer: int | None = None, stop_at_layer: int | None = None
     ) -> Array:
-        return self.forward(self._checked(tokens, start_at_layer), UNTAPPED, start_at_layer, stop_at_layer)
+        tap = HookTap(self.hooks_with()) if self.done else UNTAPPED
+        return self.forward(self._checked(tokens, start_at_layer), tap, start_at_layer, stop_at_layer)
 
     def run_with_hooks(
         self,
@@ -135,7 +155,7 @@ class Model(ABC):
         stop_at_layer: int | None = None,
     ) -> Array:
         """Call `fn(activation, hook=...)` at each named point. A returned array replaces the activation."""
-        return self._run(tokens, HookTap(fwd_hooks), start_at_layer, stop_at_layer)
+        return self._run(tokens, HookTap(self.hooks_with(fwd_hooks)), start_at_layer, stop_at_layer)
 
     def run_with_cache(
         self,
@@ -150,7 +170,9 @@ class Model(ABC):
         """The logits, and every activation by name."""
         cache, kept = Cache(), (lambda _: True) if names_filter is None else names_filter
         cache.n_layers = self.cfg.n_layers
-        logits = self._run(tokens, HookTap(fwd_hooks, cache, kept), start_at_layer, stop_at_layer)
+        logits = self._run(
+            tokens, HookTap(self.hooks_with(fwd_hooks), cache, kept), start_at_layer, stop_at_layer
+        )
         if remove_batch_dim:
             if len(logits) > 1:
                 raise UntaughtError(f"remove_batch_dim needs one sequence, not {len(logits)}.")
@@ -161,7 +183,7 @@ class Model(ABC):
         """As `run_with_cache`, but with only the activations that cost nothing to keep."""
         cache = Cache()
         cache.n_layers = self.cfg.n_layers
-        return self._run(tokens, HookTap(hooks, cache)), cache
+        return self._run(tokens, HookTap(self.hooks_with(hooks), cache)), cache
 
     def gradients(self, tokens: Array, targets: Array) -> tuple[float, Weights]:
         logits, cache = self.trace(tokens)

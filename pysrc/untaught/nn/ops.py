@@ -147,9 +147,18 @@ def gelu_backward(d_out: Array, x: Array, /) -> Array:
     return d_out * (gate + 2 * x * gate * (1 - gate) * GELU_SLOPE * (1 + 3 * GELU_BEND * x * x))
 
 
+def norm_centred(x: Array) -> Array:
+    """The norm's first half, which is linear. Whatever sees through a norm uses these two."""
+    return x - x.mean(axis=-1, keepdims=True)
+
+
+def norm_spread(centred: Array) -> Array:
+    """What its second half divides by."""
+    return np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + NORM_EPSILON)
+
+
 def _standardise(x: Array) -> tuple[Array, Array]:
-    centred = x - x.mean(axis=-1, keepdims=True)
-    spread = np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + NORM_EPSILON)
+    spread = norm_spread(centred := norm_centred(x))
     return centred / spread, spread
 
 

@@ -5,19 +5,21 @@ from collections.abc import Iterable
 import numpy as np
 
 from untaught.basics import Array
+from untaught.nn import ops
 from untaught.nn.transformer import Transformer
 from untaught.vectors import solve
 
 Head = tuple[int, int]
 
 
-def _centred(rows: Array, axis: int) -> Array:
+def _less_mean(rows: Array, axis: int) -> Array:
+    """Over some tokens."""
     return rows - rows.mean(axis=axis, keepdims=True)
 
 
-def readers(model: Transformer, tokens: Array) -> Array:
+def contrasts(model: Transformer, tokens: Array) -> Array:
     """For each token, the direction in the stream that raises its logit above those of the others given."""
-    return _centred(_centred(model.W_E[tokens].astype(float), 0) * model.ln_final.w, 1)
+    return model.readers(_less_mean(model.W_E[tokens].astype(float), 0))
 
 
 def ov_table(model: Transformer, head: Head, tokens: Array, streams: Array | None = None) -> Array:
@@ -26,14 +28,14 @@ def ov_table(model: Transformer, head: Head, tokens: Array, streams: Array | Non
     This leaves out the norms' scales, and what earlier layers added, unless `streams` are given.
     """
     w = model.blocks[head[0]]
-    read = _centred((model.W_E[tokens] if streams is None else streams).astype(float), 0) * w.ln1.w
-    return read @ w.attn.W_V[head[1]] @ w.attn.W_O[head[1]] @ readers(model, tokens).T
+    read = _less_mean((model.W_E[tokens] if streams is None else streams).astype(float), 0) * w.ln1.w
+    return read @ w.attn.W_V[head[1]] @ w.attn.W_O[head[1]] @ contrasts(model, tokens).T
 
 
 def qk_table(model: Transformer, head: Head, tokens: Array) -> Array:
     """The score that a row's token, as the query, gives to a column's, as the key. Positions are left out."""
     w = model.blocks[head[0]]
-    read = _centred(model.W_E[tokens].astype(float), 1) * w.ln1.w
+    read = ops.norm_centred(model.W_E[tokens].astype(float)) * w.ln1.w
     queries, keys = read @ w.attn.W_Q[head[1]], read @ w.attn.W_K[head[1]]
     return queries @ keys.T / np.sqrt(model.cfg.d_head)
 
@@ -43,15 +45,15 @@ def redirect(model: Transformer, heads: Iterable[Head], instead: Array) -> None:
 
     It concerns the first `len(instead)` tokens. What the heads write about all the others stays as it was.
     """
-    count, gain = len(instead), model.ln_final.w
-    concerned = readers(model, np.arange(count))
-    others = _centred(model.W_E[count:] * gain, 1)
-    spared = np.vstack([others, _centred(model.W_E[:count].mean(axis=0)[None] * gain, 1), np.ones(len(gain))])
+    count = len(instead)
+    concerned = contrasts(model, np.arange(count))
+    others = model.readers(np.vstack([model.W_E[count:], model.W_E[:count].mean(axis=0)]))
+    spared = np.vstack([others, np.ones(model.cfg.d_model)])
     every = np.vstack([concerned, spared])
     # The concerned rows add up to zero, so a trace of ridge stands in for the pseudo-inverse.
     overlaps = every @ every.T + 1e-9 * np.eye(len(every))
     writers = solve(overlaps, every)[:count]
-    change = concerned.T @ _centred(instead - np.eye(count), 1) @ writers
+    change = concerned.T @ _less_mean(instead - np.eye(count), 1) @ writers
     for layer, head in heads:
         output = model.blocks[layer].attn.W_O[head]
         output += (output @ change).astype(output.dtype)

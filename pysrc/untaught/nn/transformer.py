@@ -188,6 +188,10 @@ class Transformer(Model):
         """The logits that a residual stream gives: (batch, pos, vocab)."""
         return ops.linear(norm(x, self.ln_final, tap.within("ln_final")), self.W_U)
 
+    def readers(self, embeddings: Array) -> Array:
+        """For each, the direction in the final stream that raises its logit, before the norm's scaling."""
+        return ops.norm_centred(embeddings * self.ln_final.w)
+
     def backward(self, d_logits: Array, tokens: Array, cache: Cache, tap: Tap = UNTAPPED) -> Weights:
         grads: Weights = {}
         last = cache[f"blocks.{self.cfg.n_layers - 1}.hook_resid_post"]

@@ -64,7 +64,7 @@ class Writer:
         if len(self.tokens) - self._first > window:  # it starts a new window from the last half
             self._first = self._read = len(self.tokens) - window // 2
         if self._read == self._first:
-            self._memory = _Remembering(model.standing_hooks)
+            self._memory = _Remembering(model.hooks_with())
         unread, position = np.array([self.tokens[self._read :]]), self._read - self._first
         stream = model.forward(unread, self._memory, None, model.cfg.n_layers, first_position=position)
         self._read = len(self.tokens)

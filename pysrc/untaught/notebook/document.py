@@ -1,18 +1,18 @@
 """One figure or panel as a whole HTML document, with its picture's data in it."""
 
-import inspect
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from untaught import folders
-from untaught.basics import Json, UntaughtError, finish
+from untaught.basics import Json, finish
 from untaught.browser.looks import Wish, answering
 from untaught.browser.model_session import ModelSession
 from untaught.browser.protocol import to_json
 from untaught.browser.session import Session
 from untaught.figures import find_figure
+from untaught.large.pretrained import Pretrained
 from untaught.nn.transformer import Transformer
 from untaught.notebook import modules
 from untaught.publish import figures
@@ -38,7 +38,13 @@ class Document(Draft):
         self.session, self.pinned = session, pinned
         is_run = isinstance(session, Session)
         article = Article(
-            home, Path(home), "", home, demo=home * is_run, model=home * (not is_run), reference=True
+            home,
+            Path(home),
+            "",
+            home,
+            demo=home * is_run,
+            model=home * isinstance(session.model, Pretrained),
+            reference=True,
         )
         everywhere = {"guesses_everywhere": isinstance(session.model, Transformer)}
         super().__init__(article, _SHARED | everywhere, stored={})
@@ -47,16 +53,14 @@ class Document(Draft):
         assert isinstance(self.session, Session)
         return self.session
 
+    def _require_demo(self) -> None:
+        pass
+
     def _told(self, placed: Placing) -> Json:
         told = {"figure": placed.address, "args": placed.args, "options": placed.options, **self.pinned}
         if placed.is_sweep:
             return told | {"shipped": {"wish": {}, "payload": find_figure(str(placed.address)).gather([])}}
         if placed.address:
-            subject = next(iter(inspect.signature(find_figure(placed.address).view).parameters))
-            if subject == "moment" and self.article.model:
-                raise UntaughtError(
-                    f"The {placed.name} figure is about a run. Ask for it with run.figure(…)."
-                )
             wish: Wish = {"figure": placed.address, "args": placed.args, **self.pinned}  # type: ignore[typeddict-item]
             told["shipped"] = {
                 "wish": wish,

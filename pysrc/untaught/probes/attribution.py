@@ -1,6 +1,6 @@
 """Which writes to the stream favour a skill's right answers directly?"""
 
-import numpy as np
+from collections.abc import Callable
 
 from untaught.basics import Array, Metrics
 from untaught.nn import ops
@@ -13,29 +13,33 @@ from untaught.worlds.skill import Skill
 REST = "embedding and bias"
 
 
-def direct_logits(model: Transformer, skill: Skill, cache: Cache) -> dict[str, Array]:
-    """Each part's own share of the logits at each question. The shares add up to the logits.
+def direct_shares(model: Transformer, at: Callable[[str], Array], embeddings: Array) -> dict[str, Array]:
+    """Each part's own share of the logits of some embeddings: (place, embedding). The shares add up.
 
-    The stream is a sum of writes and, once the final norm's scale is known, the read-out is linear.
+    `at` gives an activation at each place. The stream is a sum of writes and, once the final norm's scale is
+    known, the read-out is linear.
     """
-    final = skill.asked(cache[f"blocks.{model.cfg.n_layers - 1}.hook_resid_post"])
-    spread = np.sqrt(final.var(axis=-1, keepdims=True) + ops.NORM_EPSILON)
-    reader = model.W_E * model.ln_final.w
-    reader -= reader.mean(axis=1, keepdims=True)
+    spread = ops.norm_spread(ops.norm_centred(at(f"blocks.{model.cfg.n_layers - 1}.hook_resid_post")))
+    readers = model.readers(embeddings).T
 
     def push(write: Array) -> Array:
-        return ops.linear(write, reader.T) / spread
+        return ops.linear(write, readers) / spread
 
-    parts = {REST: push(skill.asked(cache["blocks.0.hook_resid_pre"])) + model.W_E @ model.ln_final.b}
+    parts = {REST: push(at("blocks.0.hook_resid_pre")) + embeddings @ model.ln_final.b}
     for layer, w in enumerate(model.blocks):
-        writes = ops.each_head(skill.asked(cache[f"blocks.{layer}.attn.hook_z"]), w.attn.W_O)
+        writes = ops.each_head(at(f"blocks.{layer}.attn.hook_z"), w.attn.W_O)
         if model.cfg.attn_biases:
             parts[REST] += push(w.attn.b_O[None])
         for head in range(model.cfg.n_heads):
             parts[head_name((layer, head))] = push(writes[:, head].copy())
         if not model.cfg.attn_only:
-            parts[block_name(layer)] = push(skill.asked(cache[f"blocks.{layer}.hook_mlp_out"]))
+            parts[block_name(layer)] = push(at(f"blocks.{layer}.hook_mlp_out"))
     return parts
+
+
+def direct_logits(model: Transformer, skill: Skill, cache: Cache) -> dict[str, Array]:
+    """The same for every token, at each of a skill's questions."""
+    return direct_shares(model, lambda name: skill.asked(cache[name]), model.W_E)
 
 
 @for_people

@@ -1,23 +1,33 @@
 """What would the model guess if it stopped early?"""
 
-from untaught.basics import Array, percent
+import numpy as np
+
+from untaught.basics import Array, finish, percent
 from untaught.nn import ops
 from untaught.nn.transformer import Transformer
+from untaught.probes.last_token import LastToken
 from untaught.probes.shown import Scores
 from untaught.vectors import unit
 
 
-def residual_stages(model: Transformer, tokens: Array) -> dict[str, Array]:
+def residual_stages(read: LastToken) -> dict[str, Array]:
     """The residual stream at the last token, after each write to it."""
-    _, cache = model.trace(tokens)
-    points = {"embedding": "blocks.0.hook_resid_pre"}
-    for layer in range(model.cfg.n_layers):
-        if model.cfg.attn_only:
-            points[f"attention {layer}"] = f"blocks.{layer}.hook_resid_post"
-        else:
-            points[f"attention {layer}"] = f"blocks.{layer}.hook_resid_mid"
+    points, cfg = {"embedding": "blocks.0.hook_resid_pre"}, read.model.cfg
+    for layer in range(cfg.n_layers):
+        points[f"attention {layer}"] = f"blocks.{layer}.hook_resid_{'post' if cfg.attn_only else 'mid'}"
+        if not cfg.attn_only:
             points[f"feed-forward {layer}"] = f"blocks.{layer}.hook_resid_post"
-    return {label: cache[point][0, -1] for label, point in points.items()}
+    return {label: read.at[point] for label, point in points.items()}
+
+
+def after_each_layer(read: LastToken) -> dict[str, Array]:
+    layers = range(read.model.cfg.n_layers)
+    return {f"layer {layer}": read.at[f"blocks.{layer}.hook_resid_post"] for layer in layers}
+
+
+def through_lens(model: Transformer, streams: dict[str, Array]) -> dict[str, Array]:
+    """The logits that each would give, if it were the last."""
+    return dict(zip(streams, model.read_out(np.stack(list(streams.values()))), strict=True))
 
 
 def logit_lens(model: Transformer, tokens: Array) -> dict[str, Array]:
@@ -29,9 +39,8 @@ def logit_lens(model: Transformer, tokens: Array) -> dict[str, Array]:
             f"{model.to_string(token)!r} {percent(probs[token])}" for token in (-probs).argsort()[:3]
         )
 
-    found = Scores(
-        {label: model.read_out(vector[None])[0] for label, vector in residual_stages(model, tokens).items()}
-    )
+    read = finish(LastToken(model, model.as_tokens(tokens)[0]).finishing())
+    found = Scores(through_lens(model, residual_stages(read)))
     found.cell = likeliest if model.vocabulary else str
     return found
 

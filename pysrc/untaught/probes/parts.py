@@ -3,12 +3,15 @@
 from itertools import product
 from typing import TypeAlias
 
-from untaught.nn.transformer import Transformer
+import numpy as np
+
+from untaught.basics import Array
+from untaught.nn.model import Model
 
 Part: TypeAlias = tuple[int, int]  # a layer, and a head or neuron in it
 
 
-def all_heads(model: Transformer) -> list[Part]:
+def all_heads(model: Model) -> list[Part]:
     return list(product(range(model.cfg.n_layers), range(model.cfg.n_heads)))
 
 
@@ -18,3 +21,8 @@ def head_name(head: Part) -> str:
 
 def block_name(layer: int) -> str:
     return f"feed-forward {layer}"
+
+
+def ranked(scores: Array) -> list[Part]:
+    """From a score for each (layer, head): the highest first."""
+    return [divmod(int(at), scores.shape[1]) for at in np.argsort(-scores, axis=None, kind="stable")]

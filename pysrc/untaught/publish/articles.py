@@ -9,10 +9,11 @@ from pathlib import Path
 from untaught import folders
 from untaught.basics import UntaughtError, quoted
 from untaught.publish.imports import modules_of
-from untaught.publish.places import PACKAGE
+from untaught.publish.places import PACKAGE, SITE
 from untaught.training.demos import demo_names
 
 SHARED_FIGURES = PACKAGE / "figures"
+LARGE_FIGURES = SHARED_FIGURES / "large"
 _ALWAYS = ("index", "glossary")
 _OUR_OWN_FOLDERS = ("assets", "embed", "index")
 _HEADER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -57,17 +58,24 @@ class Article:
         """The articles whose templates and figures it can use: itself first, then its demo's."""
         return [name for name in dict.fromkeys([self.name, self.demo]) if name in folders.names()]
 
+    @property
+    def figure_places(self) -> dict[str, Path]:
+        """Where it looks for a figure, in order, by how an address there starts."""
+        own = {f"{home}/": folders.place(home) / "figures" for home in self.homes}
+        return own | ({"large.": LARGE_FIGURES} if self.model else {}) | {"": SHARED_FIGURES}
+
+    @property
+    def template_places(self) -> list[Path]:
+        """The site's own. Those for a pretrained model go before those for a run."""
+        return [SITE / "templates/model"] * bool(self.model) + [SITE / "templates"]
+
     def figure_file(self, name: str, ending: str) -> tuple[str, Path] | None:
-        """The address and place of one of a figure's files. Each may come from a different home."""
-        for home in self.homes:
-            if (path := folders.place(home) / f"figures/{name}{ending}").is_file():
-                return f"{home}/{name}", path
-        path = SHARED_FIGURES / f"{name}{ending}"
-        return (name, path) if path.is_file() else None
+        """The address and place of one of a figure's files. Each may come from a different place."""
+        found = ((start + name, place / f"{name}{ending}") for start, place in self.figure_places.items())
+        return next(((address, path) for address, path in found if path.is_file()), None)
 
     def figure_names(self) -> list[str]:
-        places = [SHARED_FIGURES, *(folders.place(home) / "figures" for home in self.homes)]
-        stems = {path.stem for place in places for path in place.glob("*.js")}
+        stems = {path.stem for place in self.figure_places.values() for path in place.glob("*.js")}
         return sorted(
             stem for stem in stems if self.figure_file(stem, ".py") or self.figure_file(stem, ".html")
         )

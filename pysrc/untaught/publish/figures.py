@@ -1,6 +1,5 @@
 """One figure on one page: which files make it, and the data that it shows before Python has loaded."""
 
-import inspect
 import json
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,7 +11,7 @@ from untaught.basics import Json, UntaughtError, finish, quoted
 from untaught.browser.looks import Wish, answering, explained
 from untaught.browser.protocol import to_json
 from untaught.browser.session import Session
-from untaught.figures import Figure, find_figure
+from untaught.figures import Figure, find_figure, is_about_a_run, own_arguments, shared_arguments
 from untaught.publish.articles import Article
 from untaught.training.link import open_link
 
@@ -67,10 +66,13 @@ def place(article: Article, name: str, given: Json, is_in_panel: bool) -> Placin
         given.pop("at", None),
         given.pop("link", None),
     )
+    options = {key: given.pop(key) for key in _OPTIONS if key in given}
+    takes = own_arguments(module) + shared_arguments(module) if isinstance(module, Figure) else []
+    is_of_a_run = module and (not isinstance(module, Figure) or is_about_a_run(module))
+    if not article.demo and (is_of_a_run or at is not None or link):
+        raise UntaughtError(f"the {name} figure is about a run, and this is a model alone.")
     if link and (problems := open_link(untrained(article.demo).demo, link).problems):
         raise UntaughtError(f"the {name} figure’s link cannot be opened. {problems[0]}")
-    options = {key: given.pop(key) for key in _OPTIONS if key in given}
-    takes = list(inspect.signature(module.view).parameters)[1:] if isinstance(module, Figure) else []
     if unknown := [key for key in given if key not in takes]:
         known = ", ".join(["title", "caption", "at", "link", *takes])
         raise UntaughtError(f"the {name} figure takes no {quoted(unknown[0])}. It takes: {known}.")

@@ -86,7 +86,7 @@ def _inline_json(value: Any) -> Markup:
 
 
 def _environment(article: Article) -> Environment:
-    base = FileSystemLoader(SITE / "templates")
+    base = FileSystemLoader(article.template_places)
     page = FunctionLoader(lambda name: (article.body, str(article.page), None) if name == "page" else None)
     own = FileSystemLoader([*map(folders.place, article.homes), PACKAGE], encoding="utf-8-sig")
     loader = ChoiceLoader([page, PrefixLoader({"base": base}), own, base])
@@ -226,8 +226,9 @@ class Draft:
         placed = figures.place(self.article, name, given, self._is_in_panel)
         twins = sum(each.name == name for each, _ in self.placed)
         told = _inline_json(self._told(placed))
+        address, layout = self.article.figure_file(name, ".html") or ("", None)
         html = self.block(
-            f"figures/{name}.html" if self.article.figure_file(name, ".html") else "figure.html",
+            f"figures/{'large/' * address.startswith('large.')}{name}.html" if layout else "figure.html",
             **vars(placed),
             caption=caption,
             id=f"figure-{name}{f'-{twins + 1}' if twins else ''}",

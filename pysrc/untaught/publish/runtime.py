@@ -9,14 +9,14 @@ from pathlib import Path
 
 from untaught import folders
 from untaught.basics import UntaughtError
-from untaught.publish.articles import Article, our_articles, read_article
+from untaught.publish.articles import LARGE_FIGURES, Article, our_articles, read_article
 from untaught.publish.downloads import node_modules, numpy_wheel
 from untaught.publish.imports import for_the_browser, modules_of
 from untaught.publish.places import PACKAGE, SITE
 from untaught.publish.tools import ToolError, cached, call, digest, find, squeezed
 
 _PACKER = (SITE / "tools/pack-runtime.js", SITE / "tools/pack_runtime.py")
-_LARGE = PACKAGE / "large"
+_LARGE = (PACKAGE / "large", LARGE_FIGURES)
 _DATA_ENDINGS = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".cfg", ".npy", ".npz")
 
 
@@ -40,7 +40,7 @@ def _in_package(paths: Iterable[Path]) -> dict[str, bytes]:
 
 def package_zip() -> bytes:
     """The part of the package that every page has, as source."""
-    apart = [_LARGE, *(each.page.parent for each in our_articles() if each.model)]
+    apart = [*_LARGE, *(each.page.parent for each in our_articles() if each.model)]
     paths = [path for path in for_the_browser(PACKAGE) if not any(map(path.is_relative_to, apart))]
     return zipped(_in_package([*paths, PACKAGE / "nn/kernels/kernels.wasm"]), zipfile.ZIP_DEFLATED)
 
@@ -51,7 +51,7 @@ def _guests_zip(names: list[str]) -> bytes:
     for name in names:
         folder = folders.place(name)
         if read_article(name, folder / "page.md").model:
-            files |= _in_package(for_the_browser(_LARGE))
+            files |= _in_package(path for each in _LARGE for path in for_the_browser(each))
         if folders.is_ours(name):
             files |= _in_package(for_the_browser(folder))
             continue

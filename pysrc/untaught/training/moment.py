@@ -9,6 +9,7 @@ from untaught.basics import Metrics, UntaughtError, Work, finish
 from untaught.nn.hooks import Hook
 from untaught.nn.model import Weights, with_weights
 from untaught.nn.writing import check_luck
+from untaught.specimen import Specimen
 from untaught.training.curriculum import Curriculum
 from untaught.training.events import Event, edits
 from untaught.training.experiment import Experiment
@@ -21,12 +22,10 @@ from untaught.worlds.prompt import Prompt
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Moment:
+class Moment(Specimen):
     run: Trainer  # a copy, made when this moment was asked for
     step: int
-    model: Any
     events: list[Event]  # up to then
-    exact: bool  # false if the run was trained in other arithmetic, and this is a close relative
 
     @classmethod
     def of(
@@ -36,7 +35,7 @@ class Moment:
         model = with_weights(run.model, own.weights if weights is run.weights else weights)
         for weight in model.weights.values():
             weight.flags.writeable = False
-        return cls(own, step, model, events, exact)
+        return cls(model, own, step, events, exact=exact)
 
     @property
     def curriculum(self) -> Curriculum:
@@ -63,8 +62,8 @@ class Moment:
     def at_lap_end(self) -> bool:
         return self.curriculum.is_lap_end(self.step)
 
-    def prompt(self, text: str = "", draw: int = 0, position: int | None = None) -> Prompt:
-        return self.experiment.prompt(text, draw, position)
+    def prompt(self, text: str | None = None, draw: int = 0, position: int | None = None) -> Prompt:
+        return self.experiment.prompt(text or "", draw, position)
 
     def watched(self, prompt: Prompt) -> dict[int, str]:
         return self.experiment.watched(prompt)
@@ -85,7 +84,7 @@ class Moment:
     def scoring(self, thorough: bool) -> Work[dict[str, Any]]:
         """The regular measurement, if there was a whole one of these very weights; otherwise a new one."""
         latest = self.history[-1]
-        is_of_these = latest["step"] == self.step and not self.edited and self.exact
+        is_of_these = latest["step"] == self.step and self.exact and not (self.edited or self.model.done)
         # A file's records may lack some of today's scores, or have been made on other tests.
         is_whole = latest.keys() >= self.run.metric_names - self.history[0].keys()
         if not (is_of_these and is_whole and self.is_as_settled(latest)):

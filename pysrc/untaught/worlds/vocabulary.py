@@ -9,6 +9,10 @@ from untaught.basics import Array, UntaughtError, quoted
 BOS, SEP, EOS, PAD = "<BOS>", "<SEP>", "<EOS>", "<PAD>"
 
 
+def visible(word: str) -> str:
+    return {" ": "␣", "\n": "↵", "\t": "⇥"}.get(word, word)
+
+
 class Vocabulary:
     are_words = True
 
@@ -36,3 +40,6 @@ class Vocabulary:
 
     def text(self, tokens: Iterable[int]) -> str:
         return " ".join(self.decode(tokens))
+
+    def label(self, token: int) -> str:
+        return visible(self.words[token])

@@ -1,8 +1,5 @@
 """How the machine draws this model, which has no stream: the heads' mix goes straight to the read-out."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
 from untaught.basics import Array
@@ -15,15 +12,9 @@ from .model import AgreementModel
 
 
 @dissect.register
-def dissect_one_layer(
-    model: AgreementModel, tokens: Array, off: Sequence[str], answer: int | None
-) -> Dissection:
+def dissect_one_layer(model: AgreementModel, tokens: Array, answer: int | None) -> Dissection:
     names = [head_name((0, head)) for head in range(model.cfg.n_heads)]
-
-    def silence(z: Array, hook: Any) -> None:
-        z[:, [name in off for name in names]] = 0
-
-    logits, cache = model.trace(tokens, [("blocks.0.attn.hook_z", silence)])
+    logits, cache = model.trace(tokens)
     gradients = blamed(model, tokens, logits, cache, answer)
     q, k, v, pattern, z = (cache[f"blocks.0.attn.hook_{name}"][0] for name in ("q", "k", "v", "pattern", "z"))
     words, start = cache["hook_embed"][0], cache["blocks.0.hook_resid_pre"][0, -1]

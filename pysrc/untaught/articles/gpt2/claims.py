@@ -14,9 +14,10 @@ from untaught.large.packed import pack, unpack
 from untaught.large.pretrained import Pretrained
 from untaught.ledger.claims import NATS, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.nn import ops
+from untaught.probes.parts import ranked
 
 from . import questions
-from .questions import FEW, PUBLISHED, ranked
+from .questions import FEW, PUBLISHED
 
 _NAMES = (
     *questions.NAMES,

@@ -12,7 +12,7 @@ from untaught.nn.guessing import layer_by_layer
 from untaught.nn.hooks import Hook
 from untaught.nn.transformer import norm
 from untaught.probes.ablation import ablate_heads
-from untaught.probes.parts import Part, all_heads
+from untaught.probes.parts import Part, all_heads, ranked
 from untaught.probes.tables import after_first_layer, ov_table
 from untaught.worlds.skill import next_token_skill
 
@@ -24,11 +24,6 @@ PUBLISHED = {
 }
 NAMES = ("Mary", "John", "Tom", "Anna", "Paul", "Kate", "James", "Laura", "David", "Sarah")
 LIST, FEW, MANY = 20, 5, 12
-
-
-def ranked(scores: Array) -> list[Part]:
-    """Heads, from the highest score down."""
-    return [divmod(int(at), scores.shape[1]) for at in np.argsort(-scores, axis=None, kind="stable")]
 
 
 def verbs_right(model: Any, sentences: Sequence[Sequence[str]]) -> Work[float]:

@@ -1,6 +1,5 @@
 """One guess, followed through a model: what the machine draws. Other kinds of model register their own."""
 
-from collections.abc import Sequence
 from functools import singledispatch
 from typing import NamedTuple, TypedDict
 
@@ -8,13 +7,12 @@ import numpy as np
 
 from untaught.basics import Array, Matrix, UntaughtError, Vector
 from untaught.figures.kit.pointing import contenders, words_of
-from untaught.figures.kit.specimen import Specimen
 from untaught.nn import ops
-from untaught.nn.hooks import Cache, Hook, HookTap
+from untaught.nn.hooks import Cache, HookTap
 from untaught.nn.model import Model
 from untaught.nn.transformer import Transformer
-from untaught.probes.ablation import ablate_heads
-from untaught.probes.parts import all_heads, block_name, head_name
+from untaught.probes.parts import block_name, head_name
+from untaught.specimen import Specimen
 from untaught.vectors import lengths
 from untaught.worlds.prompt import Prompt
 
@@ -112,15 +110,14 @@ def blamed(model: Model, tokens: Array, logits: Array, cache: Cache, answer: int
 
 
 @singledispatch
-def dissect(model: Model, tokens: Array, off: Sequence[str], answer: int | None) -> Dissection:
-    """Heads that are `off` write nothing. With an `answer`, the backward pass is followed too."""
+def dissect(model: Model, tokens: Array, answer: int | None) -> Dissection:
+    """With an `answer`, the backward pass is followed too."""
     raise UntaughtError("This model cannot be drawn.")
 
 
 @dissect.register
-def _(model: Transformer, tokens: Array, off: Sequence[str], answer: int | None) -> Dissection:
-    hooks: list[Hook] = ablate_heads(head for head in all_heads(model) if head_name(head) in off)
-    logits, cache = model.trace(tokens, hooks)
+def _(model: Transformer, tokens: Array, answer: int | None) -> Dissection:
+    logits, cache = model.trace(tokens)
     gradients = blamed(model, tokens, logits, cache, answer)
 
     def here(name: str) -> Array:

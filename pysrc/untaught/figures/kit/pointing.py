@@ -4,8 +4,10 @@ from typing import TypedDict
 
 import numpy as np
 
-from untaught.basics import Array, UntaughtError
-from untaught.figures.kit.specimen import Specimen
+from untaught.basics import Array, UntaughtError, Work
+from untaught.nn.transformer import Transformer
+from untaught.probes.last_token import LastToken
+from untaught.specimen import Specimen
 from untaught.training.moment import Moment
 from untaught.training.next_token import LanguageExperiment
 from untaught.training.on_games import CallingExperiment
@@ -18,7 +20,8 @@ class Place(TypedDict):
 
 
 class Guess(TypedDict):
-    word: str
+    id: int
+    word: str  # one that carries on the word before it starts with a hyphen
     p: float
 
 
@@ -28,18 +31,25 @@ def language(moment: Moment) -> LanguageExperiment:
     return moment.experiment
 
 
+def transformer(specimen: Specimen) -> Transformer:
+    if not isinstance(specimen.model, Transformer):
+        raise UntaughtError("This figure needs a Transformer that guesses every next token.")
+    return specimen.model
+
+
+def reading(specimen: Specimen, tokens: Array) -> Work[LastToken]:
+    transformer(specimen)
+    return specimen.kept(LastToken, tuple(tokens.tolist())).finishing()
+
+
 def calling(moment: Moment) -> CallingExperiment:
     if not isinstance(moment.experiment, CallingExperiment):
         raise UntaughtError("This figure is about calling games.")
     return moment.experiment
 
 
-def visible(word: str) -> str:
-    return {" ": "␣", "\n": "↵", "\t": "⇥"}.get(word, word)
-
-
 def words_of(specimen: Specimen, tokens: Array | list[int]) -> list[str]:
-    return [visible(word) for word in specimen.model.vocabulary.decode(tokens)]
+    return [specimen.model.vocabulary.label(token) for token in tokens]
 
 
 def place(specimen: Specimen, prompt: Prompt) -> Place:
@@ -53,9 +63,11 @@ def contenders(specimen: Specimen, prompt: Prompt, probs: Array, count: int) -> 
     return sorted(chosen, key=lambda token: -probs[token])
 
 
+def guess(specimen: Specimen, token: int, p: float) -> Guess:
+    words = specimen.model.vocabulary
+    carries_on = not words.are_words and words.text([token])[0].isalnum()
+    return Guess(id=token, word="-" * carries_on + words.label(token), p=p)
+
+
 def likeliest(specimen: Specimen, prompt: Prompt, probs: Array, count: int) -> list[Guess]:
-    tokens = contenders(specimen, prompt, probs, count)
-    return [
-        Guess(word=word, p=probs[token])
-        for word, token in zip(words_of(specimen, tokens), tokens, strict=True)
-    ]
+    return [guess(specimen, token, probs[token]) for token in contenders(specimen, prompt, probs, count)]

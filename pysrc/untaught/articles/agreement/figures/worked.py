@@ -18,7 +18,7 @@ class Payload(TypedDict):
 
 def view(moment: Moment, text: str = "", draw: int = 0) -> Payload:
     tokens = moment.experiment.prompt(text, draw).tokens
-    parts = dissect(moment.model, tokens, (), None)
+    parts = dissect(moment.model, tokens, None)
     probs, heads = final_probs(parts), list(parts.heads)
     source = (
         "The read-out turns the mix"

@@ -1,7 +1,7 @@
 import { bars } from "untaught/charts/bars.js";
 import * as d3 from "untaught/charts/d3.js";
 import { hundredths, percent } from "untaught/shell/format.js";
-import { headGrid } from "./head-grid.js";
+import { headGrid } from "untaught/kit/head-grid.js";
 
 /** @param {Figure<Payloads.gpt2.induction>} figure */
 export default function induction(figure) {

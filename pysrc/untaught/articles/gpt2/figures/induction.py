@@ -3,11 +3,11 @@
 from typing import TypedDict
 
 from untaught.basics import Matrix, Work, listed, percent
-from untaught.figures.kit.specimen import Alone
-from untaught.probes.parts import head_name
+from untaught.probes.parts import head_name, ranked
+from untaught.specimen import Specimen
 from untaught.streams import stream
 
-from ..questions import FEW, MANY, PUBLISHED, induction, ranked
+from ..questions import FEW, MANY, PUBLISHED, induction
 
 TITLE = "Attention on the token that came next last time"
 LISTS = 4
@@ -20,7 +20,7 @@ class Payload(TypedDict):
     note: str
 
 
-def view(specimen: Alone) -> Work[Payload]:
+def view(specimen: Specimen) -> Work[Payload]:
     found, heads, copying = yield from induction(specimen.model, stream(0, "display"), LISTS)
     helper = ranked(found.previous)[0]
     known = [head_name(head) for head in heads[:FEW] if head in PUBLISHED["induction"]]

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from untaught.articles.grammar.constructions import constructions
 from untaught.basics import Work, percent, portion
-from untaught.figures.kit.specimen import Alone
+from untaught.specimen import Specimen
 
 from ..questions import chances, verbs_right
 
@@ -20,7 +20,7 @@ class Payload(TypedDict):
     note: str
 
 
-def view(specimen: Alone) -> Work[Payload]:
+def view(specimen: Specimen) -> Work[Payload]:
     shapes, found = constructions(0.5), dict[str, float]()
     for name, shape in shapes.items():
         span = len(found) / len(shapes), (len(found) + 1) / len(shapes)

@@ -5,14 +5,14 @@ from typing import TypedDict
 import numpy as np
 
 from untaught.basics import Matrix, Work, listed, portion
-from untaught.figures.kit.specimen import Alone
+from untaught.large.pretrained import Pretrained
 from untaught.probes.parts import head_name
+from untaught.specimen import Specimen
 
 from ..questions import NAMES, PUBLISHED, chances, darkest
-from ..reading import PROMPT
 
 TITLE = "The dark diagonal"
-CASES = {PROMPT: ["Mary"], "All's fair in love and": ["war", "love"]}
+CASES = {Pretrained.usual_text: ["Mary"], "All's fair in love and": ["war", "love"]}
 
 
 class Case(TypedDict):
@@ -31,7 +31,7 @@ class Payload(TypedDict):
     note: str
 
 
-def view(specimen: Alone) -> Work[Payload]:
+def view(specimen: Specimen) -> Work[Payload]:
     heads, table = yield from portion(darkest(specimen.model, NAMES), 0, 0.9)
     cases = []
     for text, words in CASES.items():

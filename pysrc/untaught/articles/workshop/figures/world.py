@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import TypedDict
 
 from untaught.basics import Matrix, UntaughtError, counted
-from untaught.figures.kit.pointing import visible
 from untaught.training.moment import Moment
 from untaught.training.on_sentences import TextExperiment
 from untaught.training.settings import Settings
@@ -15,6 +14,7 @@ from untaught.worlds.reading import Asked
 from untaught.worlds.reading.account import account as account_of
 from untaught.worlds.reading.columns import Offer, declared, offer
 from untaught.worlds.reading.lines import legible, unwrapped
+from untaught.worlds.vocabulary import visible
 
 TITLE = "The world"
 LONGEST_EDITABLE = 100_000  # characters of data that are sent back for the text box

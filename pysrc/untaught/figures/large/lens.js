@@ -1,16 +1,16 @@
 import { bars } from "untaught/charts/bars.js";
 import { say } from "untaught/shell/dom.js";
 import { percent } from "untaught/shell/format.js";
-import { promptOf } from "./prompting.js";
+import { promptOf } from "untaught/kit/prompting.js";
 
 const QUOTED = 80;
 
-/** @param {Figure<Payloads.gpt2.lens>} figure */
+/** @param {Figure<Payloads.lens>} figure */
 export default function lens(figure) {
-  const draw = (/** @type {Payloads.gpt2.lens} */ { text, guesses }) => {
-    const data = guesses.map(({ id, word, p }, layer) => {
-      const strong = id === guesses.at(-1)?.id;
-      return { name: word, before: `layer ${layer}`, value: p, strong, style: strong ? "model" : "truth" };
+  const draw = (/** @type {Payloads.lens} */ { text, stages, tops }) => {
+    const data = tops.map(({ id, word, p }, stage) => {
+      const strong = id === tops.at(-1)?.id;
+      return { name: word, before: stages[stage], value: p, strong, style: strong ? "model" : "truth" };
     });
     say(figure.part("text"), `${text.length > QUOTED ? "…" : ""}${text.slice(-QUOTED)} ___`);
     bars(figure.part("chart"), data, {

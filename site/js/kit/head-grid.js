@@ -1,5 +1,5 @@
-import { canvas, label, mark, textWidth } from "untaught/charts/canvas.js";
-import * as d3 from "untaught/charts/d3.js";
+import { canvas, label, mark, textWidth } from "../charts/canvas.js";
+import * as d3 from "../charts/d3.js";
 
 const [LEFT, TOP, LARGEST_CELL] = [24, 34, 36];
 const WRITTEN = 6;

@@ -1,5 +1,5 @@
 // The prompt and the heads that are off, which the figures share.
-import { find, make, say, tell } from "untaught/shell/dom.js";
+import { find, make, say, tell } from "../shell/dom.js";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -19,7 +19,7 @@ export const chip = (word, under) =>
 
 /**
  * @param {Figure} figure
- * @param {import("untaught/shell/engine.js").Focus} [own] if its text is not the other figures'
+ * @param {import("../shell/engine.js").Focus} [own] if its text is not the other figures'
  * @returns {(text: string) => void} does the same as typing
  */
 export function wirePrompt(figure, own) {

@@ -3,9 +3,8 @@
 from typing import TypedDict
 
 from untaught.basics import counted
-from untaught.figures.kit.specimen import Alone
-
-from ..reading import tokens_of, word_of
+from untaught.figures.kit.pointing import words_of
+from untaught.specimen import Specimen
 
 TITLE = "Text goes in as numbered pieces"
 EXAMPLE = "strawberry, or one strawberry? 12345+6789"
@@ -18,9 +17,9 @@ class Payload(TypedDict):
     verdict: str
 
 
-def view(specimen: Alone, text: str = EXAMPLE) -> Payload:
-    ids = list(tokens_of(specimen.model, text)[1:])
-    words, verdict = [word_of(specimen.model, token) for token in ids], ""
+def view(specimen: Specimen, text: str = EXAMPLE) -> Payload:
+    ids = specimen.tokens(text)[1:].tolist()
+    words, verdict = words_of(specimen, ids), ""
     if whole := [(word, token) for word, token in zip(words, ids, strict=True) if word.isalpha()]:
         word, token = max(whole, key=lambda each: len(each[0]))
         verdict = (

@@ -1,18 +1,18 @@
 import { bars } from "untaught/charts/bars.js";
 import { hotspots } from "untaught/kit/hotspots.js";
 import { formats } from "untaught/shell/format.js";
-import { chip, promptOf, wirePrompt } from "./prompting.js";
+import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
 
 const ROW = 22;
 
-/** @param {Figure<Payloads.gpt2.next>} figure */
+/** @param {Figure<Payloads.large.next>} figure */
 export default function next(figure) {
   const [{ engine }, chart] = [figure, figure.part("chart")];
   const type = wirePrompt(figure);
-  /** @type {Payloads.gpt2.next} */
+  /** @type {Payloads.large.next} */
   let shown;
-  const place = hotspots(figure.part("spots"), (row) => type(shown.text + shown.guesses[Number(row)].text));
-  const draw = (/** @type {Payloads.gpt2.next} */ payload) => {
+  const place = hotspots(figure.part("spots"), (row) => type(shown.text + shown.spellings[Number(row)]));
+  const draw = (/** @type {Payloads.large.next} */ payload) => {
     shown = payload;
     figure.part("tokens").replaceChildren(...payload.words.map((word) => chip(word)));
     const data = payload.guesses.map(({ id, word, p }) => ({ name: word, value: p, token: id }));

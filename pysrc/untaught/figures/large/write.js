@@ -1,10 +1,10 @@
 import { say } from "untaught/shell/dom.js";
 import { isEcho } from "untaught/shell/gestures.js";
-import { promptOf, wirePrompt } from "./prompting.js";
+import { promptOf, wirePrompt } from "untaught/kit/prompting.js";
 
 const MOST_TOKENS = 120;
 
-/** @param {Figure<Payloads.gpt2.write>} figure */
+/** @param {Figure<Payloads.large.write>} figure */
 export default function write(figure) {
   const { engine } = figure;
   const [button, temperature] = [figure.part("write"), figure.part("temperature")];
@@ -23,7 +23,7 @@ export default function write(figure) {
     say(figure.part("warmth"), chosen.temperature.toFixed(1));
     engine.update();
   };
-  const draw = (/** @type {Payloads.gpt2.write} */ { text, written, count, ended }) => {
+  const draw = (/** @type {Payloads.large.write} */ { text, written, count, ended }) => {
     say(figure.part("start"), text);
     say(figure.part("written"), written);
     if (!isWriting || count > Number(chosen.count)) return;

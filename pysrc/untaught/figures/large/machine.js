@@ -5,8 +5,8 @@ import { drawGuesses } from "untaught/kit/pointing.js";
 import { say, tell } from "untaught/shell/dom.js";
 import { signed } from "untaught/shell/format.js";
 import { isEcho } from "untaught/shell/gestures.js";
-import { headGrid } from "./head-grid.js";
-import { chip, promptOf, wirePrompt } from "./prompting.js";
+import { headGrid } from "untaught/kit/head-grid.js";
+import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
 
 const WORD_ROOM = 52;
 
@@ -28,7 +28,7 @@ function drawAttention(figure, name, words, shares) {
   figure.part("tokens").replaceChildren(...chips);
 }
 
-/** @param {Figure<Payloads.gpt2.machine>} figure */
+/** @param {Figure<Payloads.large.machine>} figure */
 export default function machine(figure) {
   const [{ engine }, button] = [figure, figure.part("switch")];
   let [picked, opened] = ["", ""];
@@ -47,7 +47,7 @@ export default function machine(figure) {
     button.disabled = !engine.isLive || !engine.python;
     say(button, engine.focus.off?.includes(opened) ? "Switch it on" : "Switch it off");
   };
-  const draw = (/** @type {Payloads.gpt2.machine} */ { words, target, pushes, attention, off, guesses }) => {
+  const draw = (/** @type {Payloads.large.machine} */ { words, target, pushes, attention, off, guesses }) => {
     const options = { description: `Each head’s push on “${target}”`, format: signed(1), crossed: off };
     const cells = headGrid(figure.part("chart"), pushes, options);
     const { name, layer, head, value } =

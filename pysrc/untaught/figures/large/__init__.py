@@ -1,0 +1,1 @@
+"""Figures for any pretrained model. On its page, they go before those of the same name in `figures/`."""

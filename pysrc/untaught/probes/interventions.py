@@ -1,0 +1,56 @@
+"""What can be done to a model for a figure. Each kind is one argument, which any figure of a model takes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from untaught.basics import Array, Json, UntaughtError, listed, quoted
+from untaught.nn.hooks import Hook
+from untaught.nn.model import Intervention, Model
+from untaught.probes.parts import Part, all_heads, head_name
+
+
+@dataclass(frozen=True)
+class HeadsOff:
+    heads: tuple[Part, ...]
+
+    @classmethod
+    def named(cls, model: Model, names: str | Sequence[str]) -> "HeadsOff":
+        known, names = (
+            {head_name(head): head for head in all_heads(model)},
+            [names] if isinstance(names, str) else names,
+        )
+        if unknown := [name for name in names if name not in known]:
+            raise UntaughtError(
+                f"There is no head {quoted(unknown[0])}. They run from L0H0 to {[*known][-1]}."
+            )
+        return cls(tuple(head for name, head in known.items() if name in names))
+
+    def hooks(self) -> list[Hook]:
+        def silence(z: Array, hook: Any) -> None:
+            z[..., [head for layer, head in self.heads if layer == hook.layer()], :] = 0
+
+        return [({f"blocks.{layer}.attn.hook_z" for layer, _ in self.heads}, silence)]
+
+    def __str__(self) -> str:
+        few = len(self.heads) <= 3
+        return f"{listed(list(map(head_name, self.heads))) if few else f'{len(self.heads)} heads'} off"
+
+
+KINDS: dict[str, Callable[[Model, Any], Intervention]] = {"off": HeadsOff.named}
+
+
+def interventions(model: Model, args: Json) -> list[Intervention]:
+    """Those that a figure's arguments, or a link, ask for."""
+    return [read(model, args[name]) for name, read in KINDS.items() if args.get(name)]
+
+
+def heads_off(model: Model) -> list[str]:
+    return [head_name(head) for each in model.done if isinstance(each, HeadsOff) for head in each.heads]
+
+
+def telling(model: Model, sentence: str) -> str:
+    """A sentence about the model, given in lower case, led by what has been done to it."""
+    if model.done:
+        return f"With {listed(list(map(str, model.done)))}, {sentence}"
+    return sentence[0].upper() + sentence[1:]
