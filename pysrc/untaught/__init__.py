@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from untaught.basics import UntaughtError
+from untaught.basics import Json, UntaughtError
 from untaught.nn.export import to_transformer_lens
 from untaught.plotting import heatmap, plot
+from untaught.showing import Showable
 from untaught.training.authored import Stage, demo
 from untaught.training.run import Run, Which, load, train
 from untaught.training.settings import Setting
@@ -41,6 +42,23 @@ __all__ = [
 def _require_native(name: str) -> None:
     if sys.platform == "emscripten":
         raise UntaughtError(f"{name}() needs the whole package, on your own machine.")
+
+
+def _as_widget(subject: Any, name: str | None, args: Json) -> Any:
+    if sys.platform == "emscripten":
+        raise UntaughtError(
+            "Figures are widgets, which need Jupyter on your own machine. Here, use plot or heatmap."
+        )
+    try:
+        from untaught.notebook.widgets import Widget
+    except ModuleNotFoundError as error:
+        raise UntaughtError(
+            f"Figures in a notebook need {error.name}. Install it with: pip install anywidget"
+        ) from None
+    return Widget(subject, name, args)
+
+
+Showable.as_widget = _as_widget
 
 
 def pretrained(name: str | PathLike[str]) -> "Pretrained":

@@ -21,6 +21,7 @@ PINNED = {
     "gpt2": ("openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e"),
     "distilgpt2": ("distilbert/distilgpt2", None),
 }
+TITLES = {"gpt2": "GPT-2", "distilgpt2": "DistilGPT2"}
 # Our forward pass has no other way to do these.
 _REQUIRED = {
     "model_type": "gpt2",

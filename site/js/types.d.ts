@@ -17,16 +17,20 @@ interface Page {
   seconds: number;
   takesData: boolean;
   settings: Record<string, { label: string; default: number | string; percent: boolean; live: boolean }>;
-  run: Summary;
-  /** If the page is about a pretrained one. It has no pieces if the site was built without them. */
+  /** If the page has one, as it is before Python has started. */
+  run?: Summary;
+  /** If the page is about a pretrained one, and the site was built with it. */
   model?: { layers: number; heads: number; size: number; pieces: import("./model/loader.js").Piece[] };
   runtime: import("./runtime/client.js").Runtime;
 }
 
 type Engine = import("./shell/engine.js").Engine;
+type RunEngine = import("./shell/run-engine.js").RunEngine;
 
 /** One figure on a page, as its drawing is handed it. `P` is what its view returns. */
-type Figure<P = Data> = import("./shell/figure.js").Figure<P>;
+type Figure<P = Data> = import("./shell/figure.js").Figure<P, RunEngine>;
+/** The same, if it needs no run. */
+type ModelFigure<P = Data> = import("./shell/figure.js").Figure<P>;
 
 type Canvas = import("d3-selection").Selection<Data, Data, Data, Data>;
 

@@ -17,7 +17,7 @@ from typing import (
 )
 
 from untaught import figures, folders
-from untaught.browser.session import Summary
+from untaught.browser.training_session import Summary
 
 PLAIN = {int: "number", float: "number", str: "string", bool: "boolean", NoneType: "null", None: "null"}
 

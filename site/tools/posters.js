@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseHTML } from "linkedom/worker";
 import * as d3 from "untaught/charts/d3-parts.js";
-import { Engine } from "untaught/shell/engine.js";
 import { Figure } from "untaught/shell/figure.js";
+import { engineOf } from "untaught/shell/run-engine.js";
 
 const WIDTH = 480; // a column of the panel; the picture is scaled to whatever room it gets
 const LETTER_WIDTH = 56; // at 100 px
@@ -32,7 +32,7 @@ export function drawPosters(drawings) {
   const page = parseHTML(readFileSync("page.html", "utf8"));
   pretendToBeABrowser(page);
   const data = JSON.parse(document.querySelector("[data-part=page-data]").textContent);
-  const [engine, posters] = [new Engine(data, { soon() {} }), []];
+  const [engine, posters] = [engineOf(data, { soon() {} }), []];
   for (const element of document.querySelectorAll("#panel > .main > [data-drawing]")) {
     try {
       drawings[element.dataset.drawing](new Figure(element, engine));

@@ -2,7 +2,7 @@
 import { Python } from "../../site/js/runtime/client.js";
 import { lookThrough } from "../../site/js/shell/look.js";
 
-const MODEL = { demo: "gpt2", isModel: true };
+const MODEL = { demo: "gpt2" };
 const engines = {};
 let python;
 
@@ -38,7 +38,7 @@ globalThis.bench = {
     await python.ask({ ...MODEL, command: "reserve", args: { size: weights.length } });
     for (let at = 0; at < weights.length; at += 2e6)
       await python.ask({ ...MODEL, command: "receive", args: { at, piece: weights.slice(at, at + 2e6) } });
-    await python.ask({ ...MODEL, command: "open" });
+    await python.ask({ ...MODEL, command: "unpack" });
   },
   async lookAtModel(wish) {
     const { result, ms } = await timed(() => lookThrough(python, MODEL, wish));

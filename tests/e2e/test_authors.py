@@ -31,7 +31,15 @@ def own(site, tmp_path_factory):
     with (home / "mirror/page.md").open("a") as page:
         page.write('\n{{ figure("sizes") }}\n\n{{ figure("maps", link="layers=1") }}\n')
     untaught_command(
-        "build", "brackets", "addition", "mirror", "--offline", "--out", site.with_name("own"), cwd=home
+        "build",
+        "brackets",
+        "addition",
+        "capitals",
+        "mirror",
+        "--offline",
+        "--out",
+        site.with_name("own"),
+        cwd=home,
     )
     return "../own/"
 
@@ -47,6 +55,17 @@ def test_an_example_trains_rewinds_and_replays_from_a_link(visit, own, name, ski
     assert panel.shows("examples", 0).metric(f"{skill}_accuracy") < 0.6
     again = visit(f"{own}{name}/#v=2&step=20", "paused").download("Save run").read_bytes()
     assert same_weights(*(untaught.Run.from_bytes(each, EXAMPLES / name) for each in (early, again)))
+
+
+def test_an_authors_article_places_a_pretrained_models_figures(visit, own):
+    panel = visit(f"{own}capitals/", "stored", cold=True).until_drawn()
+    assert "Tokyo" in panel.verdict("next")
+    assert "Tokyo" in panel.verdict("lens")
+    panel.press("Load GPT-2").until("ready")
+    panel.figure("next").get_by_label("Your prompt").fill(
+        "The capital of Spain is Madrid. The capital of Italy is"
+    )
+    expect(panel.figure("next").locator("[data-part=verdict]")).to_contain_text("Rome")
 
 
 def test_the_starter_and_the_documented_figure(visit, own):

@@ -84,7 +84,7 @@ def test_a_letter_model_is_given_a_final_space(visit):
 
 TWO_PANELS = """import { Python } from "untaught/runtime/client.js";
 import { curvesFigure } from "untaught/kit/curves.js";
-import { Engine } from "untaught/shell/engine.js";
+import { RunEngine } from "untaught/shell/run-engine.js";
 import { Runs } from "untaught/shell/runs.js";
 import { attach, readPage } from "untaught/shell/start.js";
 const page = readPage(), python = new Python(page.runtime, {}), panel = document.querySelector("#panel");
@@ -94,7 +94,7 @@ for (const seed of [3, 4]) {
   document.body.append(root);
   const soon = (task) => setTimeout(task);
   const transport = { session: root.id, start: () => python, isHidden: () => false, soon };
-  const runs = new Runs(new Engine(page, transport));
+  const runs = new Runs(new RunEngine(page, transport));
   runs.open(new URLSearchParams({ seed }));
   const drawings = new Proxy({}, { get: (_, name) => (name.endsWith("accuracy") ? curvesFigure : () => {}) });
   attach(root, runs, drawings).then(() => runs.engine.connect());

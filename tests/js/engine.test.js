@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Fault } from "../../site/js/runtime/fault.js";
-import { Engine } from "../../site/js/shell/engine.js";
 import { stampOf } from "../../site/js/shell/look.js";
+import { RunEngine } from "../../site/js/shell/run-engine.js";
 import { View } from "../../site/js/shell/view.js";
 
 const settle = () => new Promise((resume) => setImmediate(resume));
@@ -18,12 +18,16 @@ async function start() {
     ask: (request) => new Promise((reply) => world.asked.push({ ...request, reply })),
   };
   const surroundings = { start: () => python, isHidden: () => world.hidden, soon: queueMicrotask };
-  const engine = new Engine({ demo: "any", seconds: 1, run: runAt(0) }, surroundings);
+  const engine = new RunEngine({ demo: "any", seconds: 1, run: runAt(0) }, surroundings);
   const answer = async (run = engine.run, each = { payload: 1, ms: 1 }) => {
     await settle();
     assert.equal(world.asked.length, 1, "exactly one request is in flight");
     const { command, args, looks, reply } = world.asked.shift();
-    reply({ run, looks: Object.fromEntries(Object.keys(looks).map((id) => [id, each])) });
+    reply({
+      identity: run.identity,
+      run,
+      looks: Object.fromEntries(Object.keys(looks).map((id) => [id, each])),
+    });
     await settle();
     return [command, args?.value, ...Object.values(looks).map(({ figure }) => figure ?? "more")]
       .filter(Boolean)

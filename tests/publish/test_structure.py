@@ -3,6 +3,9 @@ import re
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
+
+import grimp
 
 from support.documents import ROOT
 from untaught.publish import assets
@@ -72,3 +75,13 @@ def test_an_old_python_gets_as_far_as_its_message():
 
 def test_the_ready_made_d3_is_that_of_the_pinned_package():
     assert assets.D3.read_bytes() == assets.d3_parts()
+
+
+def test_no_imports_go_in_a_circle():
+    """Late ones count too."""
+    graph = grimp.build_graph("untaught", cache_dir=None)
+    TopologicalSorter(
+        {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+    ).prepare()
+    hidden = re.compile(r"""import_module\(["']untaught""")
+    assert [path for path in ROOT.glob("pysrc/**/*.py") if hidden.search(path.read_text("utf-8"))] == []

@@ -9,10 +9,11 @@ import numpy as np
 from untaught import folders
 from untaught.basics import Json, UndecidedError, UntaughtError
 from untaught.browser.looks import explained
-from untaught.browser.model_session import ModelSession
 from untaught.browser.session import Session
+from untaught.browser.training_session import TrainingSession
+from untaught.training.demos import demo_names
 
-_sessions: dict[str, Session | ModelSession] = {}
+_sessions: dict[str, Session] = {}
 
 for _folder in (folders.HOME.parents[1] / "untaught-guests").glob("*"):  # where a page unpacks other people's
     folders.add(_folder)
@@ -35,10 +36,14 @@ def to_json(value: Any, files: list[bytes] | None = None) -> str:
         return json.dumps(json.loads(json.dumps(value, default=plain), parse_constant=lambda _: None))
 
 
-def _session_for(request: Json) -> Session | ModelSession:
+def new_session(article: str) -> Session:
+    return TrainingSession(article) if article in demo_names() else Session()
+
+
+def _session_for(request: Json) -> Session:
     name = str(request.get("session", request["demo"]))
     if name not in _sessions:
-        _sessions[name] = (ModelSession if request.get("isModel") else Session)(request["demo"])
+        _sessions[name] = new_session(request["demo"])
     return _sessions[name]
 
 
@@ -47,9 +52,9 @@ def handle(text: str, files: Sequence[Any] = ()) -> tuple[str, list[bytes]]:
 
 
 def respond(
-    session_for: Callable[[Json], Session | ModelSession], text: str, files: Sequence[Any]
+    session_for: Callable[[Json], Session], text: str, files: Sequence[Any]
 ) -> tuple[str, list[bytes]]:
-    """Carry out a command, if there is one, and summarise the run; then work on any `looks`."""
+    """Carry out a command, if there is one, and report what is on show; then work on any `looks`."""
     request = json.loads(
         text, object_hook=lambda item: bytes(files[item["$file"]]) if "$file" in item else item
     )
@@ -64,7 +69,6 @@ def respond(
             reply["error"] = explained(error)
             if isinstance(error, UndecidedError):
                 reply["result"] = {"choices": error.choices, "table": error.table}
-        if session.is_open:
-            reply["run"] = session.summary()
+        reply |= session.report()
     reply["looks"] = session.looks.take(request.get("looks", {}))
     return to_json(reply, made), made

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from untaught.basics import Array, UntaughtError, counted, quoted
 from untaught.nn import ops
 from untaught.nn.hooks import UNTAPPED, Cache, Hook, HookTap, Names, Tap
-from untaught.widgets import widget
+from untaught.showing import Showable
 
 Weights: TypeAlias = dict[str, Array]
 AnyModel = TypeVar("AnyModel", bound="Model")
@@ -73,7 +73,7 @@ class Named:
             self._arrays[key] = array
 
 
-class Model(ABC):
+class Model(Showable, ABC):
     cfg: Any
     weights: Weights
     vocabulary: Words | None = None
@@ -109,10 +109,6 @@ class Model(ABC):
             f"<{type(self).__name__}: {counted(cfg.n_layers, 'layer')} of {counted(cfg.n_heads, 'head')}, "
             f"width {cfg.d_model}, {counted(cfg.d_vocab, 'token')}, {counted(self.parameters, 'weight')}>"
         )
-
-    def figure(self, name: str, /, **args: Any) -> Any:
-        """One of the site's figures, as a notebook widget."""
-        return widget(self, name, args)
 
     def _in_every_block(self, name: str) -> list[Array]:
         weights = vars(self).get("weights", {})

@@ -1,5 +1,6 @@
 """One figure or panel as a whole HTML document, with its picture's data in it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +9,15 @@ from markupsafe import Markup
 from untaught import folders
 from untaught.basics import Json, finish
 from untaught.browser.looks import Wish, answering
-from untaught.browser.model_session import ModelSession
 from untaught.browser.protocol import to_json
 from untaught.browser.session import Session
+from untaught.browser.training_session import TrainingSession
 from untaught.figures import find_figure
 from untaught.large.pretrained import Pretrained
 from untaught.nn.transformer import Transformer
 from untaught.notebook import modules
 from untaught.publish import figures
-from untaught.publish.articles import Article
+from untaught.publish.articles import Article, our_articles
 from untaught.publish.assets import D3, stylesheets
 from untaught.publish.figures import Placing
 from untaught.publish.pages import Draft
@@ -32,25 +33,30 @@ _SHARED = {
 }
 
 
-class Document(Draft):
-    def __init__(self, home: str, session: Session | ModelSession, pinned: Json) -> None:
-        """`home` is the article whose figures it can use. `pinned` may name a moment."""
-        self.session, self.pinned = session, pinned
-        is_run = isinstance(session, Session)
-        article = Article(
-            home,
-            Path(home),
-            "",
-            home,
-            demo=home * is_run,
-            model=home * isinstance(session.model, Pretrained),
-            reference=True,
-        )
-        everywhere = {"guesses_everywhere": isinstance(session.model, Transformer)}
-        super().__init__(article, _SHARED | everywhere, stored={})
+def _model(session: Session) -> object:
+    return session.specimen and session.specimen.model
 
-    def _session(self) -> Session:
-        assert isinstance(self.session, Session)
+
+def _article(session: Session, name: str | None) -> Article:
+    """One that has the figures which suit a session."""
+    if isinstance(session, TrainingSession):
+        home = session.demo.name
+        return Article(home, Path(home), "", home, demo=home, reference=True)
+    if not isinstance(_model(session), Pretrained):
+        return Article("model", Path("model"), "", "model", reference=True)
+    about_models = [replace(each, body="", reference=True) for each in our_articles() if each.model]
+    return next((each for each in about_models if name in each.figure_names()), about_models[0])
+
+
+class Document(Draft):
+    def __init__(self, session: Session, name: str | None, pinned: Json) -> None:
+        """Of the figure of that name, or with none, the panel. `pinned` may name a moment."""
+        self.session, self.name, self.pinned = session, name, pinned
+        everywhere = {"guesses_everywhere": isinstance(_model(session), Transformer)}
+        super().__init__(_article(session, name), _SHARED | everywhere, stored={})
+
+    def _session(self) -> TrainingSession:
+        assert isinstance(self.session, TrainingSession)
         return self.session
 
     def _require_demo(self) -> None:
@@ -68,9 +74,8 @@ class Document(Draft):
             }
         return told
 
-    def html(self, name: str | None, args: dict[str, Any]) -> str:
-        """The figure of that name, or with none, the panel."""
-        content = self._panel() if name is None else self.figure(name, **args)
+    def html(self, args: dict[str, Any]) -> str:
+        content = self._panel() if self.name is None else self.figure(self.name, **args)
         imports, drawings = figures.drawings([placed for placed, _ in self.placed])
         entry, addresses = modules.import_map(
             f'{imports}import {{ start }} from "untaught/notebook/start.js";start({drawings});'
@@ -79,7 +84,6 @@ class Document(Draft):
         return self.page(
             "notebook.html",
             shown=content,
-            run=self.session.summary(),
             own_styles=Markup(modules.styles(sheets).replace("</", "<\\/")),
             d3_source=Markup(D3.read_text("utf-8")),
             imports=Markup(to_json({"imports": addresses})),

@@ -13,14 +13,10 @@ from anywidget import AnyWidget
 
 from untaught.basics import Json, write_whole
 from untaught.browser.looks import explained
-from untaught.browser.model_session import ModelSession
 from untaught.browser.protocol import respond
-from untaught.browser.session import Session
-from untaught.large.pretrained import Pretrained
 from untaught.nn.model import Model
 from untaught.notebook.document import Document
-from untaught.publish.articles import our_articles
-from untaught.training.events import edits
+from untaught.notebook.subjects import OfAModel, OfARun
 from untaught.training.moment import Moment
 from untaught.training.run import Run
 
@@ -32,32 +28,20 @@ class Widget(AnyWidget):
     still = traitlets.Unicode().tag(sync=True)  # the class of the still picture's element
 
     def __init__(self, subject: Run | Moment | Model, name: str | None, args: Json) -> None:
-        self._name, self._args, self._pinned, self._stills = name, args, dict[str, int](), list[Any]()
-        self._session: Session | ModelSession
-        if isinstance(subject, Model):
-            is_large = isinstance(subject, Pretrained)
-            self._home = next(each.name for each in our_articles() if each.model) if is_large else "model"
-            self._session = ModelSession(self._home, subject)
-        else:
-            run = subject if isinstance(subject, Run) else subject.run.copy()
-            assert isinstance(run, Run)
-            self._home, self._session = run.demo, Session(run.definition)
-            self._session.use(run)
-            if isinstance(subject, Moment):
-                self._pinned = {"at": subject.step, "edits": len(edits(subject.events, subject.step))}
+        self._name, self._args, self._stills = name, args, list[Any]()
+        self._subject = OfAModel(subject) if isinstance(subject, Model) else OfARun(subject)
         super().__init__(
             html=self._document(), title=name or "The panel", still=f"untaught-{secrets.token_hex(6)}"
         )
         self.on_msg(self._hear)
 
     def _document(self) -> str:
-        if isinstance(self._session, Session):
-            self._session.use(self._session.run)
-        return Document(self._home, self._session, self._pinned).html(self._name, self._args)
+        with self._subject.session(catch_up=True) as session:
+            return Document(session, self._name, self._subject.pinned).html(self._args)
 
     def save(self, path: str | PathLike[str]) -> None:
         """As one HTML file, which needs neither Python nor a network."""
-        write_whole(Path(path), self._document().encode())
+        write_whole(Path(path), (self.html if self._subject.is_gone else self._document()).encode())
 
     def _hear(self, _: Any, message: Json, buffers: list[Any]) -> None:
         if "picture" in message:
@@ -69,11 +53,12 @@ class Widget(AnyWidget):
                 )
             return
         try:
-            if isinstance(self._session, Session):
-                self._session.use(self._session.run)
-            reply, files = respond(lambda _: self._session, message["request"], buffers)
+            with self._subject.session(catch_up="command" in json.loads(message["request"])) as session:
+                reply, files = respond(lambda _: session, message["request"], buffers)
         except Exception as error:  # a kernel would swallow it, and the figure would wait for good
-            reply, files = json.dumps({"error": explained(error), "looks": {}}), []
+            failure = {"error": explained(error)}
+            looks = dict.fromkeys(json.loads(message["request"]).get("looks", ()), failure)
+            reply, files = json.dumps(failure | {"looks": looks}), []
         self.send({"id": message["id"], "reply": reply}, files)
 
     def _still(self, content: str = "") -> dict[str, str]:

@@ -69,6 +69,10 @@ class Article:
         """The site's own. Those for a pretrained model go before those for a run."""
         return [SITE / "templates/model"] * bool(self.model) + [SITE / "templates"]
 
+    def stores(self, is_in_panel: bool) -> bool:
+        """Whether such a figure is worked out beforehand. A run's panel shows its untrained model instead."""
+        return not (is_in_panel and self.demo)
+
     def figure_file(self, name: str, ending: str) -> tuple[str, Path] | None:
         """The address and place of one of a figure's files. Each may come from a different place."""
         found = ((start + name, place / f"{name}{ending}") for start, place in self.figure_places.items())
@@ -112,6 +116,8 @@ def read_article(name: str, page: Path) -> Article:
         raise UntaughtError(
             f"{at('demo =')}: there is no demo {quoted(demo)}. Choose from: {', '.join(demo_names())}."
         )
+    if demo and fields.get("model"):
+        raise UntaughtError(f"{at('model')}: a page has a demo or a pretrained model, and this has both.")
     end = header.end() if header else 0
     fields.setdefault("title", name)
     return Article(name, page, "\n" * text.count("\n", 0, end) + text[end:], **fields)

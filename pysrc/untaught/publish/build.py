@@ -125,7 +125,9 @@ def build_site(
     articles = chosen_articles(given, only)
     figures.untrained.cache_clear()
     with_weights = with_weights and not single_file
-    stored.renew(each for each in articles if stored.is_stale(each) and (with_weights or not each.model))
+    # Built without the weights, an article about a model keeps whatever figures it has.
+    kept = [each for each in articles if each.model and not with_weights and figures.stored_for(each)]
+    stored.renew(each for each in articles if each not in kept and stored.is_stale(each))
     # PyScript fetches its parts as it goes, so its page cannot be one file.
     uses_pyscript = [each for each in articles if "cell.html" in each.body]
     site = _Site(

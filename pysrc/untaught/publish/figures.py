@@ -10,7 +10,7 @@ from untaught import folders
 from untaught.basics import Json, UntaughtError, finish, quoted
 from untaught.browser.looks import Wish, answering, explained
 from untaught.browser.protocol import to_json
-from untaught.browser.session import Session
+from untaught.browser.training_session import TrainingSession
 from untaught.figures import Figure, find_figure, is_about_a_run, own_arguments, shared_arguments
 from untaught.publish.articles import Article
 from untaught.training.link import open_link
@@ -108,8 +108,8 @@ def rounded(value: Any) -> Any:
 
 
 @cache
-def untrained(demo: str) -> Session:
-    session = Session(demo)
+def untrained(demo: str) -> TrainingSession:
+    session = TrainingSession(demo)
     session.open("")
     return session
 
@@ -138,14 +138,12 @@ def for_the_script(article: Article, placed: Placing, stored: Json) -> Json:
         "at": placed.at,
         "link": placed.link,
     }
-    if article.model and placed.key in stored:
-        wish = {"figure": placed.address, "args": placed.args}
-        told["shipped"] = {"wish": wish, "payload": stored[placed.key]["payload"]}
-    elif placed.address and placed.key in stored and not placed.is_in_panel:
-        wish = {key: value for key, value in placed.wish.items() if value is not None}
+    wish: Json = {"figure": placed.address, "args": placed.args}
+    if placed.key in stored and article.stores(placed.is_in_panel):
+        of_a_run = {"link": placed.link or "", "at": placed.at} if article.demo else {}
+        wish |= {key: value for key, value in of_a_run.items() if value is not None}
         told["shipped"] = {"wish": wish, "payload": stored[placed.key]["payload"]}
     elif placed.address and placed.link is None and article.demo:
-        wish = {"figure": placed.address, "args": placed.args}
         told["shipped"] = {"wish": wish, "payload": first_payload(article.demo, placed)}
     return {key: value for key, value in told.items() if value is not None}
 

@@ -30,11 +30,10 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 from pygments.token import Comment, Keyword, Literal, Operator, Text
 
-from untaught import folders
+from untaught import folders, hub
 from untaught.basics import Json, UntaughtError
-from untaught.browser.model_session import ModelSession
 from untaught.browser.protocol import to_json
-from untaught.browser.session import Session
+from untaught.browser.training_session import TrainingSession
 from untaught.ledger.report import Quotes, published_ledger
 from untaught.publish import figures, prose
 from untaught.publish.articles import Article
@@ -151,8 +150,8 @@ class Draft:
                     "speed": SPEED,
                     "most_run_bytes": runfile.MOST_BYTES,
                     "stored": figures.stored_payload,
+                    "model_title": hub.TITLES.get(article.model, article.model),
                     **(self._about_the_demo() if article.demo else {}),
-                    **({"run": ModelSession(article.name).summary()} if article.model else {}),
                 }
             )
             calls = {"figure": self._slotted(self.figure), "block": self._slotted(self.block)}
@@ -163,7 +162,7 @@ class Draft:
             self.content = Markup(re.sub(r"<!--slot (\d+)-->", lambda slot: self._blocks[int(slot[1])], html))
             if self.placed and self.panel is None:
                 raise UntaughtError(
-                    f"{article.page}: its figures need a run. Put {{{{ panel() }}}} somewhere on the page."
+                    f"{article.page}: its figures need a panel. Put {{{{ panel() }}}} somewhere on the page."
                 )
 
     def _module(self, name: str) -> Any:
@@ -172,7 +171,7 @@ class Draft:
             next((home for home in self.article.homes if folders.has(home, name)), self.article.name), name
         )
 
-    def _session(self) -> Session:
+    def _session(self) -> TrainingSession:
         return figures.untrained(self.article.demo)
 
     def _told(self, placed: Placing) -> Json:
@@ -209,15 +208,15 @@ class Draft:
     def _require_demo(self) -> None:
         if not self.article.subject:
             raise UntaughtError(
-                'this page has no demo. Add a demo.py, or name one in the header, as demo = "…".'
+                'this page has no demo. Add a demo.py, or name one in the header: demo = "…" or model = "…".'
             )
 
-    def _panel(self, template: str = "panel.html") -> Markup:
+    def _panel(self, template: str = "panel.html", **args: Any) -> Markup:
         self._require_demo()
         if self.panel is not None:
             raise UntaughtError("a page has one panel.")
         self._is_in_panel = True
-        self.panel = self.block(template)
+        self.panel = self.block(template, panel_args=args)
         self._is_in_panel = False
         return self.panel
 

@@ -36,7 +36,7 @@ def _wishes(article: Article, most_tasks: int | None) -> list[Json]:
     below = [
         p
         for p, _ in draft.placed
-        if p.address and (article.model or not p.is_in_panel) and figures.is_worth_storing(p)
+        if p.address and article.stores(p.is_in_panel) and figures.is_worth_storing(p)
     ]
     return [{"demo": article.subject, "key": p.key, "wish": p.wish, "most_tasks": most_tasks} for p in below]
 
@@ -49,7 +49,9 @@ def work_out(articles: Sequence[Article], run: Runner, most_tasks: int | None = 
     guests = sorted({home for article in articles for home in shipped_apart(article)})
     model = articles[0].model and weights.folder_of(articles[0].model)
     if model is None:
-        return {}
+        if all(each.page.with_name(figures.STORED).is_file() for each in articles):
+            return {}
+        raise UntaughtError(f"{articles[0].page}: its figures cannot be worked out without its model.")
     with tempfile.TemporaryDirectory() as work:
         Path(work, "asked.json").write_text(
             json.dumps([wish for wishes in asked.values() for wish in wishes])
@@ -77,12 +79,14 @@ def made_from(article: Article) -> str:
     files = (path for home in article.homes for path in folders.own_files(folders.place(home)))
     sources = (path.read_bytes().replace(b"\r\n", b"\n") for path in files if path.name != "claims.py")
     keys = sorted(wish["key"] for wish in _wishes(article, None))
-    return digest(*sources, json.dumps([keys, version("untaught")]).encode())
+    return digest(*sources, json.dumps([keys, article.model, version("untaught")]).encode())
 
 
 def is_stale(article: Article) -> bool:
     file = article.page.with_name(figures.STORED)
-    return file.is_file() and json.loads(file.read_bytes()).get(MADE_FROM) != made_from(article)
+    if not file.is_file():  # a run can be shown untrained, but a pretrained model cannot
+        return not article.demo and bool(_wishes(article, None))
+    return json.loads(file.read_bytes()).get(MADE_FROM) != made_from(article)
 
 
 def _work_out_apart(articles: Sequence[Article]) -> dict[str, Json]:

@@ -37,7 +37,7 @@ def folder_of(model: str) -> Path | None:
     try:
         return cached(_cache_name(model), make)
     except UntaughtError as error:
-        print(f"{error} Its article will show stored figures only.", file=sys.stderr, flush=True)
+        print(f"{error} Its article is built without it.", file=sys.stderr, flush=True)
         return None
 
 

@@ -9,6 +9,7 @@ from untaught.basics import Metrics, UntaughtError, Work, finish
 from untaught.nn.hooks import Hook
 from untaught.nn.model import Weights, with_weights
 from untaught.nn.writing import check_luck
+from untaught.showing import Showable
 from untaught.specimen import Specimen
 from untaught.training.curriculum import Curriculum
 from untaught.training.events import Event, edits
@@ -17,12 +18,11 @@ from untaught.training.next_token import LanguageExperiment
 from untaught.training.on_worlds import Ask, WorldExperiment
 from untaught.training.settings import Settings
 from untaught.training.trainer import Trainer
-from untaught.widgets import widget
 from untaught.worlds.prompt import Prompt
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Moment(Specimen):
+class Moment(Specimen, Showable):
     run: Trainer  # a copy, made when this moment was asked for
     step: int
     events: list[Event]  # up to then
@@ -113,10 +113,6 @@ class Moment(Specimen):
     def answers(self, questions: str | Iterable[str | Sequence[str]]) -> list[list[str]]:
         """The words that the model writes after each of these, by its top guesses."""
         return self.ask()(questions)
-
-    def figure(self, name: str, /, **args: Any) -> Any:
-        """One of the site's figures, as a notebook widget."""
-        return widget(self, name, args)
 
     def __repr__(self) -> str:
         return f"<Moment of {self.run.demo} at step {self.step}>"

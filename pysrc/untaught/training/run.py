@@ -4,17 +4,20 @@ import math
 import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from html import escape
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from threading import RLock
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 from untaught import plotting
 from untaught.basics import Json, UntaughtError, Work, finish, quoted, write_whole
 from untaught.progress import finish_in_view
+from untaught.showing import Showable
 from untaught.training import migrations, runfile
 from untaught.training.demos import find_demo
 from untaught.training.events import Change, Edit, Event, before_edits, edits, matrix_shape
@@ -22,7 +25,6 @@ from untaught.training.experiment import Data, Demo
 from untaught.training.moment import Moment
 from untaught.training.settings import Settings
 from untaught.training.trainer import Trainer
-from untaught.widgets import widget
 from untaught.worlds.calling import CallingGame
 from untaught.worlds.files import read_file
 
@@ -30,9 +32,10 @@ Which: TypeAlias = str | Demo | PathLike[str]  # a demo's name, the demo itself,
 Source: TypeAlias = str | CallingGame | PathLike[str]
 
 _FILE_NAME = re.compile(r".*\.(txt|csv|tsv|jsonl?)")
+_turns: "WeakKeyDictionary[Run, RLock]" = WeakKeyDictionary()  # kept apart, since a lock cannot be copied
 
 
-class Run(Trainer):
+class Run(Trainer, Showable):
     """An untrained model with its world, ready to `train`."""
 
     def __init__(
@@ -42,42 +45,52 @@ class Run(Trainer):
         settings = definition.complete(settings)
         if not isinstance(start, Run | Moment | None):
             raise UntaughtError("start must be a run, or a moment of one such as run.at(100).")
-        self.begin(
-            definition, settings, _read(definition, data, settings), start.experiment if start else None
-        )
+        old = start.now() if isinstance(start, Run) else start
+        self.begin(definition, settings, _read(definition, data, settings), old.experiment if old else None)
 
     @property
     def current_settings(self) -> Settings:
         return self.settings_at(self.step)
 
+    @property
+    def turn(self) -> AbstractContextManager[object]:
+        """Whoever uses the run holds this, since a notebook's widgets have a thread of their own."""
+        return _turns.setdefault(self, RLock())
+
     @contextmanager
     def _in_charge(self) -> Iterator[None]:
         """Between these, a program may change the model's weights directly."""
-        self.notice_direct_edits()
-        try:
-            yield
-        finally:
+        with self.turn:
             self.notice_direct_edits()
+            try:
+                yield
+            finally:
+                self.notice_direct_edits()
 
     def train(self, steps: int | None = None) -> "Run":
         """Take some steps; by default, to the end of the run, or another lap if it is there already."""
         if steps is not None and not (isinstance(steps, Integral) and steps >= 0):
             raise UntaughtError(f"steps must be a whole number of 0 or more, not {quoted(repr(steps))}.")
-        finish_in_view(self.training(self.lap_end if steps is None else self.step + steps), "Training")
+        with self.turn:
+            finish_in_view(self.training(self.lap_end if steps is None else self.step + steps), "Training")
         return self
 
     def training(self, goal: int) -> Work[None]:
         start = self.step
-        with self._in_charge():
+        self.notice_direct_edits()
+        try:
             while self.step < goal or self.owes_record:
                 self.work()
                 if self.fault:
                     raise UntaughtError(f"{self.fault} Call recover() for the last good weights.")
                 yield (self.step - start) / max(goal - start, 1)
+        finally:
+            self.notice_direct_edits()
 
     def at(self, step: int) -> Moment:
         """The run as it was after so many steps, and any edits made there."""
-        return finish(self.reaching(step))
+        with self.turn:
+            return finish(self.reaching(step))
 
     def reaching(self, step: int, most_edits: int | None = None) -> Work[Moment]:
         """With only the first few of the edits made at that step, if a number is given."""
@@ -92,8 +105,9 @@ class Run(Trainer):
         return Moment.of(self, step, then.weights, before_edits(self.events, step) + made_there, then.exact)
 
     def now(self) -> Moment:
-        self.notice_direct_edits()
-        return Moment.of(self, self.step, self.weights, list(self.events))
+        with self.turn:
+            self.notice_direct_edits()
+            return Moment.of(self, self.step, self.weights, list(self.events))
 
     def metrics(self) -> dict[str, Any]:
         """The scores of the weights as they are now. At the end of a run, on all the test examples."""
@@ -111,8 +125,8 @@ class Run(Trainer):
 
     def redo(self, **settings: Any) -> "Run":
         """A new run with other settings, which has this one's stages up to the first that they change."""
-        self.notice_direct_edits()
-        run = self.copy()
+        with self._in_charge():
+            run = self.copy()
         run.restart(self.definition, settings)
         return run
 
@@ -160,10 +174,12 @@ class Run(Trainer):
             self.go_back_to_finite()
 
     def to_bytes(self, compressed: bool = True) -> bytes:
-        self.notice_direct_edits()
-        if self.fault or (edits(self.events, self.step) and not self.check_finite(self.metrics())):
-            raise UntaughtError("These weights are not finite. Go back to the last good ones before saving.")
-        return runfile.write(self, compressed)
+        with self._in_charge():
+            if self.fault or (edits(self.events, self.step) and not self.check_finite(self.metrics())):
+                raise UntaughtError(
+                    "These weights are not finite. Go back to the last good ones before saving."
+                )
+            return runfile.write(self, compressed)
 
     @classmethod
     def from_bytes(cls, content: bytes, demo: Which | None = None) -> "Run":
@@ -208,13 +224,9 @@ class Run(Trainer):
         edited = ", edited" if edits(self.events) else ""
         return f"<Run {self.demo} ({settings}) at step {self.step}{edited}>"
 
-    def figure(self, name: str, /, **args: Any) -> Any:
-        """One of the site's figures, as a notebook widget."""
-        return widget(self, name, args)
-
     def panel(self) -> Any:
         """The site's panel, as a notebook widget. What it does is done to this run."""
-        return widget(self, None, {})
+        return Showable.as_widget(self, None, {})
 
     def plot(self, *metrics: str) -> plotting.Plot:
         """The named metrics against examples seen; by default, the demo's main curves."""

@@ -46,7 +46,7 @@ function inForce(page, { firstSettings, events, step }, name) {
 
 /**
  * How an earlier run's training differed from that of the one on show.
- * @param {Engine} engine
+ * @param {RunEngine} engine
  * @param {Summary} old
  */
 function difference({ page, run }, old) {

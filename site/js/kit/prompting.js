@@ -18,7 +18,7 @@ export const chip = (word, under) =>
   make("span", { className: "chip" }, make("span", {}, word), ...(under ? [make("small", {}, under)] : []));
 
 /**
- * @param {Figure} figure
+ * @param {ModelFigure} figure
  * @param {import("../shell/engine.js").Focus} [own] if its text is not the other figures'
  * @returns {(text: string) => void} does the same as typing
  */

@@ -66,7 +66,7 @@ export function sweepFigure(figure, draw, uses, { inOrder = false } = {}) {
   const { engine, placing } = figure;
   const drawPayload = figure.drawer(draw);
   /** @typedef {{settings: Summary["settings"], payload: P}} Findings */
-  const shipped = { settings: engine.page.run.settings, payload: placing.shipped?.payload };
+  const shipped = { settings: engine.page.run?.settings ?? {}, payload: placing.shipped?.payload };
   /** @type {Findings} */
   let shown = shipped;
   /** @type {Findings | undefined} the last whole sweep, on this visit or an earlier one */

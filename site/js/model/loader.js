@@ -110,7 +110,7 @@ export class Loader {
       await Promise.all(Array.from({ length: AT_ONCE }, fetchOwed));
       if (signal.aborted) return;
       Promise.all(writings).then((written) => written.every(Boolean) && this.#noteKept());
-      const { error } = await engine.send("open");
+      const { error } = await engine.send("unpack");
       if (!engine.fault) this.#end(error ? "error" : "ready", error);
     } catch (error) {
       const failed = "Part of the model could not be downloaded, or came damaged. What has arrived is kept.";

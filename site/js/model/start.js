@@ -2,6 +2,7 @@
 import { hashFields } from "../shell/address.js";
 import { find, findAll, part, say } from "../shell/dom.js";
 import { applyPageOptions, chooseFigures, nearViewport, offerRun, sharedRun } from "../shell/embedded.js";
+import { Engine } from "../shell/engine.js";
 import { guardSliders, isEcho } from "../shell/gestures.js";
 import { PAGE_KEYS } from "../shell/runs.js";
 import { wireSharing } from "../shell/share.js";
@@ -11,6 +12,7 @@ import { focusIn, linkFor } from "./address.js";
 import { Loader } from "./loader.js";
 
 const ADDRESS_DELAY_MS = 300; // Safari refuses more than a hundred changes in thirty seconds
+const LEFT_OUT = { layers: 99, heads: 99, pieces: [] }; // of a site that was built without the model
 const megabytes = (/** @type {number} */ bytes) => Math.round(bytes / 1e6);
 
 /** @param {Loader} loader */
@@ -61,7 +63,7 @@ function showLoading(panel, loader) {
 
 /** @param {Page} page */
 function ownModel(page) {
-  const [engine, model] = [engineFor(page), /** @type {NonNullable<Page["model"]>} */ (page.model)];
+  const [engine, model] = [engineFor(page, Engine), page.model ?? LEFT_OUT];
   const loader = Object.assign(new Loader(engine, model.pieces), { notice: "" });
   const readAddress = () => {
     const { problem, ...focus } = focusIn(hashFields(), model);

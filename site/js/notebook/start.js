@@ -1,8 +1,8 @@
 // Brings a figure or a panel to life in a notebook, where Python is the kernel. Without one, it is a picture.
 import { decoded, encoded } from "../runtime/wire.js";
 import { find, findAll, part } from "../shell/dom.js";
-import { Engine } from "../shell/engine.js";
 import { toSvg } from "../shell/export-figure.js";
+import { engineOf, RunEngine } from "../shell/run-engine.js";
 import { Runs } from "../shell/runs.js";
 import { attach, mountAll } from "../shell/start.js";
 
@@ -69,13 +69,14 @@ export async function start(drawings) {
   const [frame, panel] = [/** @type {Data} */ (frameElement), find(document, "[data-demo]")];
   /** @type {Kernel} */
   const kernel = frame?.kernel;
-  const engine = new Engine(JSON.parse(part(document, "page-data").textContent), {
+  const engine = engineOf(JSON.parse(part(document, "page-data").textContent), {
     start: () => pythonIn(kernel),
     isHidden: () => false,
     soon: (task) => setTimeout(task),
   });
   if (frame) fitInto(frame);
-  if (panel.id === "panel") await attach(document.body, new Runs(engine, { keeps: false }), drawings);
+  if (panel.id === "panel" && engine instanceof RunEngine)
+    await attach(document.body, new Runs(engine, { keeps: false }), drawings);
   else {
     find(panel, "[data-drawing]").classList.add("figure");
     await mountAll(document.body, engine, drawings);
@@ -90,8 +91,8 @@ export async function start(drawings) {
   }
   await engine.connect();
   keepStills(engine, kernel);
-  // A cell may have changed the run since.
-  const catchUp = () => engine.playing || engine.isBusy || engine.send("pause");
+  // A cell may have changed the weights since.
+  const catchUp = () => engine.playing || engine.isBusy || engine.send("catch_up");
   document.documentElement.addEventListener("pointerenter", catchUp);
   addEventListener("focus", catchUp);
   catchUp();

@@ -10,7 +10,7 @@ const SEEDS_OFFERED = 100_000; // short enough to read out
 
 /** @typedef {import("./runs.js").Runs} Runs */
 
-/** @param {Engine} engine */
+/** @param {RunEngine} engine */
 function playLabel({ playing, run, drafts }) {
   if (playing) return "Pause";
   if (drafts.size) return "Begin";
@@ -45,7 +45,7 @@ function actionsOf(runs) {
 
 /**
  * @param {HTMLElement} root
- * @param {Engine} engine
+ * @param {RunEngine} engine
  */
 function wireButtons(root, engine) {
   const buttons = (/** @type {string} */ name) => findAll(root, `[data-action="${name}"]`);

@@ -1,18 +1,19 @@
-// One run, seen from the page. A single loop talks to Python, one request at a time: first the reader's
-// commands, then figures in view, then training, and last the figures out of sight. It touches no element.
+// A model in Python, seen from the page. A single loop talks to it, one request at a time: first the reader's
+// commands, then figures in view, and last those out of sight. It touches no element. `RunEngine` adds training.
+import { linkFor } from "../model/address.js";
 import { Fault } from "../runtime/fault.js";
+import { percent } from "./format.js";
 import { lookThrough } from "./look.js";
-import { Pace, SPEEDS } from "./pace.js";
 
-const SLICE_SECONDS = 0.1;
 const OFF_SCREEN_DELAY_MS = 300;
 const MOST_OFF_SCREEN_MS = 1500; // a dearer figure waits until it is seen
 const PATIENCE_MS = { usual: 20_000, withData: 240_000 };
-const EARLIER_RUNS = 6;
+export const SLOW_MS = 300; // a dearer figure shows its progress
 const NOT_RUNNING = { error: "That could not be done, because Python is not running." };
 
 /**
  * @typedef {import("./view.js").View} View
+ * @typedef {import("./look.js").Wish} Wish
  * @typedef {Pick<import("../runtime/client.js").Python, "ready" | "ask" | "wait" | "close">} Python
  * @typedef {{result?: Data, error?: string, dropped?: boolean}} Outcome
  * @typedef {{command?: string, args: object, key?: string, settle: (outcome: Outcome) => void}} Order
@@ -39,17 +40,15 @@ export class Engine {
   fault;
   /** @type {{loaded: number, total: number} | undefined} */
   download;
-  /** Whether `run` is Python's own, and not the one that came with the page. */
+  /** Whether Python has something to show, in place of what came with the page. */
   isLive = false;
-  /** Until then, whether the one that came with the page is the one that is wanted. */
+  /** Until then, whether what came with the page is what is wanted. */
   isAsBuilt = true;
-  /** Changes when the run is replaced, even by one just like it. */
-  token = "";
+  /** Names the weights that Python has. */
+  identity = "";
   playing = false;
   speed = "normal";
   state = "loading";
-  /** @type {Summary[]} how earlier runs ended */
-  earlier = [];
   /** @type {Focus} */
   focus = {};
   /** @type {Set<() => Promise<boolean>>} each adopts something that is on show but not in use, if it can */
@@ -62,8 +61,6 @@ export class Engine {
   #orders = [];
   /** @type {Set<() => void>} */
   #listeners = new Set();
-  #pace = new Pace();
-  #intent = 0; // counts the reader's starts, so that the end of an old run cannot stop a new one
   #looping = false;
   #pending = false;
   #drawing = false;
@@ -75,9 +72,65 @@ export class Engine {
    */
   constructor(page, transport) {
     this.page = page;
-    this.run = page.run;
     this.transport = transport;
-    this.address = { demo: page.demo, session: transport.session, isModel: Boolean(page.model) };
+    this.address = { demo: page.demo, session: transport.session };
+  }
+
+  /** Whether its weights can be looked at no more. */
+  get isBroken() {
+    return false;
+  }
+
+  /** Whether it has earlier moments to show. */
+  get hasPast() {
+    return false;
+  }
+
+  /** For the names of files that are saved from it. */
+  get stem() {
+    return this.page.demo;
+  }
+
+  /** Changes whenever its link would. */
+  get linked() {
+    return linkFor(this.focus);
+  }
+
+  /**
+   * @param {string} [_stored]
+   * @returns {Promise<Outcome>} the `link` to what is on show, and a sentence on what it `holds`
+   */
+  async link(_stored) {
+    return { result: { link: this.linked, holds: "It holds the prompt, and the heads that are off." } };
+  }
+
+  /**
+   * What a figure is to be asked.
+   * @param {View} view
+   * @returns {Wish}
+   */
+  wishOf(view) {
+    return { figure: view.placing.figure, args: view.args };
+  }
+
+  /**
+   * Names what an answer is made from. It is stale once its stamp is not the one that is wanted.
+   * @param {View} _view
+   * @param {Wish} wish
+   */
+  stampOf(_view, wish) {
+    return JSON.stringify([wish, this.identity]);
+  }
+
+  /**
+   * What a figure's picture is of, if that is not the model as it is now.
+   * @param {View} view
+   * @param {boolean} isStale
+   */
+  labelOf({ answer, placing, progress, cost }, isStale) {
+    const isStored = answer === placing.shipped;
+    const isWorking = isStale && this.isLive && (isStored || (progress !== undefined && cost > SLOW_MS));
+    return isWorking ? `Working: ${percent(progress ?? 0)}` : isStored ? "Stored" : "";
   }
 
   get isBusy() {
@@ -118,7 +171,6 @@ export class Engine {
    */
   send(command, args = {}, key = undefined) {
     if (this.fault) return Promise.resolve(NOT_RUNNING);
-    this.isAsBuilt &&= !command || command === "open" || command === "pause";
     return new Promise((settle) => {
       if (key && this.#orders.length > 1 && this.#orders.at(-1)?.key === key)
         this.#orders.pop()?.settle({ dropped: true });
@@ -128,8 +180,8 @@ export class Engine {
   }
 
   /**
-   * One answer from a figure's Python, about the run as the commands so far leave it.
-   * @param {import("./look.js").Wish} wish
+   * One answer from a figure's Python, about the model as the commands so far leave it.
+   * @param {Wish} wish
    * @param {import("./look.js").Following} [following]
    * @returns {Promise<import("./look.js").Answer>}
    */
@@ -143,16 +195,6 @@ export class Engine {
   async adoptDrafts() {
     for (const adopt of [...this.drafts]) if (!(await adopt())) return false;
     return true;
-  }
-
-  /** @param {boolean} playing */
-  play(playing) {
-    if (this.playing && !playing) this.send("pause");
-    if (playing) this.focus.moment = undefined;
-    this.playing = playing;
-    this.#intent += 1;
-    this.#pace.reset();
-    this.update();
   }
 
   /** @param {Focus} focus */
@@ -199,74 +241,50 @@ export class Engine {
   /** @returns {Promise<boolean>} whether there may be more to do */
   async #turn() {
     if (this.isBusy) return this.#obey(this.#orders[0]);
-    if (this.transport.isHidden() || !this.isLive) return false;
-    if (this.playing) return this.#train();
+    return !this.transport.isHidden() && this.isLive && this.work();
+  }
 
-    const stale = this.run.fault ? [] : [...this.views].filter((view) => view.isStale(this));
+  /** @returns {Promise<boolean>} whether there was anything to do, with no command waiting */
+  async work() {
+    const stale = this.isBroken ? [] : [...this.views].filter((view) => view.isStale(this));
     const seen = stale.filter((view) => view.visible);
     const cheap = stale.filter((view) => view.cost < MOST_OFF_SCREEN_MS);
-    if (seen.length) await this.#exchange(seen);
+    if (seen.length) await this.exchange(seen);
     else if (!cheap.length) return false;
-    else if (await this.#sleep(OFF_SCREEN_DELAY_MS)) await this.#catchUp(cheap);
+    else if (await this.sleep(OFF_SCREEN_DELAY_MS)) await this.#catchUp(cheap);
     return true;
   }
 
   /** @param {Order} order */
   async #obey(order) {
-    const [{ command }, args, before] = [order, await order.args, this.run];
+    const [{ command }, args] = [order, await order.args];
     if (order !== this.#orders[0]) return true; // Python failed meanwhile
-    const outcome = command ? await this.#exchange([], { command, args }) : {};
+    const outcome = command ? await this.obey(command, args) : {};
     this.#orders.shift();
-    if (this.run.fault && !this.isBusy) this.playing = false;
-    const isSameWorld = command === "restart" || command === "replay";
-    if (!outcome.error && (isSameWorld || ["open", "load", "use_data"].includes(command ?? "")))
-      this.#succeed(before, isSameWorld || !this.page.takesData, isSameWorld);
+    if (this.isBroken && !this.isBusy) this.playing = false;
     order.settle(outcome);
     return true;
   }
 
   /**
-   * A new run has taken another's place.
-   * @param {Summary} before
-   * @param {boolean} isSameWorld
-   * @param {boolean} isRedone
+   * @param {string} command whose turn has come
+   * @param {object} args
    */
-  #succeed(before, isSameWorld, isRedone) {
-    const others = this.earlier.filter(({ identity }) => identity !== before.identity);
-    // One that was only the shared stages of this one has nothing of its own to show.
-    const isContained = isRedone && before.step <= this.run.step;
-    if (before.step > 0 && before.identity !== this.run.identity && !isContained) others.push(before);
-    this.earlier = isSameWorld ? others.slice(-EARLIER_RUNS) : [];
-    this.focus = isSameWorld ? { ...this.focus, moment: undefined } : {};
-    this.token = Math.random().toString(36).slice(2);
+  obey(command, args) {
+    return this.exchange([], { command, args });
+  }
+
+  /** @param {Data} report on what Python has, which follows every command */
+  hear({ identity }) {
+    [this.identity, this.isLive] = [identity, true];
   }
 
   /** @param {View[]} views a slice at a time, until anything else comes up */
   async #catchUp(views) {
     for (const view of views) {
       while (!this.#pending && view.cost < MOST_OFF_SCREEN_MS && view.isStale(this))
-        await this.#exchange([view]);
+        await this.exchange([view]);
     }
-  }
-
-  async #train() {
-    const speed = SPEEDS[this.run.replayTo ? "max" : this.speed];
-    const { steps, wait } = this.#pace.due((speed * this.run.steps) / this.page.seconds);
-    const due = [...this.views].filter((view) => view.isDueWhileTraining(this));
-    const stale = due.filter((view) => view.isStale(this) || (steps && view.isOfNow(this)));
-    // A figure that has begun on these weights finishes first. It then rests for longer.
-    if (!steps || stale.some((view) => view.isUnderWay(this))) {
-      await (stale.length ? this.#exchange(stale) : this.#sleep(wait));
-      return true;
-    }
-    const intent = this.#intent;
-    const { error } = await this.#exchange(stale, {
-      command: "advance",
-      args: { steps, seconds: SLICE_SECONDS },
-    });
-    if (error) this.fail(new Fault(`Training stopped: ${error}`));
-    if (!this.run.training && intent === this.#intent) this.playing = false;
-    return true;
   }
 
   /**
@@ -274,9 +292,11 @@ export class Engine {
    * @param {object} [command]
    * @returns {Promise<Outcome>}
    */
-  async #exchange(views, command) {
+  async exchange(views, command) {
     if (!this.python) return NOT_RUNNING;
-    const asked = views.toSorted((a, b) => a.cost - b.cost).map((view) => ({ view, wish: view.wish(this) }));
+    const asked = views
+      .toSorted((a, b) => a.cost - b.cost)
+      .map((view) => ({ view, wish: this.wishOf(view) }));
     const looks = asked.map(({ view, wish }) => [
       view.id,
       (view.isUnderWay(this) && !(command && view.isOfNow(this))) || wish,
@@ -286,7 +306,7 @@ export class Engine {
       { ...this.address, ...command, looks: Object.fromEntries(looks) },
       patience,
     );
-    if (reply.run) [this.run, this.isLive] = [reply.run, true];
+    if (reply.identity) this.hear(reply);
     for (const { view, wish } of asked)
       if (reply.looks[view.id]) view.receive(wish, this, reply.looks[view.id]);
     this.#scheduleDraw();
@@ -297,7 +317,7 @@ export class Engine {
    * @param {number} milliseconds
    * @returns {Promise<boolean>} false if something happened first
    */
-  #sleep(milliseconds) {
+  sleep(milliseconds) {
     return new Promise((resolve) => {
       this.python?.wait(milliseconds).then(() => resolve(true));
       this.#wake = () => resolve(false);
@@ -327,8 +347,11 @@ export class Engine {
     if (!this.python || !this.isLive) return "loading";
     if (this.playing) return "training";
     if (this.isBusy) return this.state;
-    if (this.run.fault) return "error";
-    return this.run.atEnd ? "done" : this.run.step ? "paused" : "ready";
+    return this.restingState;
+  }
+
+  get restingState() {
+    return "ready";
   }
 
   /** @param {Fault} fault */

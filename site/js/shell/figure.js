@@ -1,12 +1,14 @@
 // One figure on a page: what its drawing is given, and how the box keeps the reader told.
 import { typefaceMark } from "../charts/canvas.js";
 import { find, findAll, say, tell } from "./dom.js";
-import { count, percent } from "./format.js";
 import { View } from "./view.js";
 
 const NEARLY_IN_VIEW = "200px";
 
-/** @template P the payload of its view */
+/**
+ * @template P the payload of its view
+ * @template {Engine} [E=Engine]
+ */
 export class Figure {
   /** @type {View | undefined} */
   view;
@@ -20,7 +22,7 @@ export class Figure {
 
   /**
    * @param {HTMLElement} element
-   * @param {Engine} engine
+   * @param {E} engine
    */
   constructor(element, engine) {
     this.element = element;
@@ -128,10 +130,10 @@ export class Figure {
       const isStale = view.isStale(engine);
       if (view.answer !== drawn && view.answer?.payload) show(view.answer.payload);
       drawn = view.answer;
-      element.ariaBusy = String(isStale && engine.isLive && !engine.run.fault);
-      element.toggleAttribute("data-outdated", Boolean(engine.run.fault) || (isStale && !engine.playing));
+      element.ariaBusy = String(isStale && engine.isLive && !engine.isBroken);
+      element.toggleAttribute("data-outdated", engine.isBroken || (isStale && !engine.playing));
       this.#complain(view.answer?.error ?? this.#failure);
-      this.label(this.#source(view, isStale));
+      this.label(engine.labelOf(view, isStale));
     });
   }
 
@@ -145,28 +147,6 @@ export class Figure {
   #complain(problem) {
     this.element.toggleAttribute("data-failed", Boolean(problem));
     say(find(this.element, ":scope > .failure"), problem && `This figure could not be drawn. ${problem}`);
-  }
-
-  /**
-   * @param {View} view
-   * @param {boolean} isStale
-   */
-  #source({ answer, progress, cost }, isStale) {
-    const { run, isLive, page } = this.engine;
-    if (page.model && answer === this.placing.shipped)
-      return isStale && isLive ? `Working: ${percent(progress ?? 0)}` : "Stored";
-    const isElsewhere = this.view?.wish(this.engine).link !== undefined;
-    if (isStale && !isLive && isElsewhere) return "Waiting for Python…";
-    if (isStale && progress !== undefined && cost > 300)
-      return `${isElsewhere ? "Training that run here, to answer you" : "Working"}: ${percent(progress)}`;
-    const { link, at } = answer?.wish ?? {};
-    const when = at === undefined ? "" : `after ${count(at * run.batch)} ${run.unit}`;
-    if (link) return this.placing.options?.label ?? "A stored run";
-    if (link === "") return `The default run${when && ` ${when}`}, stored. Train to see your own.`;
-    if (!when) return "";
-    const doubt =
-      answer?.exact === false ? ", rebuilt here: a close relative, as it was trained elsewhere" : "";
-    return `${this.placing.edits !== undefined ? "Pinned" : "Your model"} ${when}${doubt}`;
   }
 
   remove() {

@@ -30,7 +30,7 @@ export class Keeper {
   #restUntil = 0;
 
   /**
-   * @param {Engine} engine
+   * @param {RunEngine} engine
    * @param {() => boolean} isOpening
    */
   constructor(engine, isOpening) {

@@ -3,7 +3,7 @@ import { say } from "./dom.js";
 
 /**
  * @param {Element} element
- * @param {Engine} engine
+ * @param {RunEngine} engine
  * @param {() => unknown} subject what its messages are about; by default, the weights on show
  * @returns {(text: string) => void}
  */

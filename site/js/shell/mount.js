@@ -5,11 +5,11 @@ import { Figure, light } from "./figure.js";
 import { present } from "./present.js";
 import { copyFigure } from "./share.js";
 
-/** @typedef {Record<string, (figure: Figure<Data>) => void>} Drawings by the address of the drawing */
+/** @typedef {Record<string, (figure: Figure<Data, Data>) => void>} Drawings by the address of the drawing */
 
 /**
  * A twin that stays at the moment on show, beside the figure, which goes back to now.
- * @param {Figure<Data>} figure
+ * @param {Figure<Data, RunEngine>} figure
  * @param {HTMLElement} blank the figure as the builder wrote it
  * @param {Drawings} drawings
  */
@@ -55,6 +55,7 @@ function pin(figure, blank, drawings) {
  */
 export function mount(element, engine, drawings) {
   const blank = /** @type {HTMLElement} */ (element.cloneNode(true));
+  /** @type {Figure<Data, Data>} */
   const figure = new Figure(element, engine);
   try {
     drawings[String(element.dataset.drawing)](figure);
@@ -63,7 +64,7 @@ export function mount(element, engine, drawings) {
   }
   for (const button of findAll(element, "[data-save]")) {
     const pictured = button.closest("[data-figure]");
-    const name = () => `${engine.run.stem}-${pictured.dataset.figure}`;
+    const name = () => `${engine.stem}-${pictured.dataset.figure}`;
     button.onclick = () => exportFigure(pictured, name(), button.dataset.save);
   }
   /** @type {Record<string, (button: HTMLElement) => void>} */
@@ -78,8 +79,7 @@ export function mount(element, engine, drawings) {
   const pinButton = find(element, ":scope > .figure-head [data-tool=pin]");
   if (pinButton) {
     figure.onChange(() => {
-      pinButton.hidden =
-        !figure.view?.canRewind || figure.isAnothers || !engine.isLive || Boolean(engine.page.model);
+      pinButton.hidden = !figure.view?.canRewind || figure.isAnothers || !engine.hasPast;
     });
   }
   return figure;

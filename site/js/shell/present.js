@@ -1,9 +1,23 @@
 // One panel or figure, filling the screen and large enough for the back of a room.
 import { find, make } from "./dom.js";
 import { rewindBy } from "./rewind.js";
+import { RunEngine } from "./run-engine.js";
 
-const KEYS = "Space: train or pause · ← →: rewind · S: one step · R: replay · N: new seed · Esc: leave";
+const RUN_KEYS = "Space: train or pause · ← →: rewind · S: one step · R: replay · N: new seed · ";
 const WIDEST_LAYOUT = 900; // in its own pixels, before it is magnified
+
+/** @param {RunEngine} engine */
+function keysOf(engine) {
+  const press = (/** @type {string} */ action) => () => engine.actions[action]?.();
+  return {
+    " ": press("play"),
+    s: press("step"),
+    r: press("replay"),
+    n: press("start-over"),
+    arrowleft: () => rewindBy(engine, -1),
+    arrowright: () => rewindBy(engine, 1),
+  };
+}
 
 /**
  * @param {HTMLElement} element
@@ -13,20 +27,12 @@ export function present(element, engine) {
   if (document.querySelector(".presented")) return;
   const [returnTo, scrolled] = [/** @type {HTMLElement} */ (document.activeElement), scrollY];
   const leave = make("button", { type: "button" }, "Leave");
-  const footer = make("p", { className: "keys" }, make("span", {}, KEYS), leave);
   const session = new AbortController();
   const { signal } = session;
-  const press = (/** @type {string} */ action) => () => engine.actions[action]?.();
   /** @type {Record<string, (() => void) | undefined>} */
-  const keys = {
-    " ": press("play"),
-    s: press("step"),
-    r: press("replay"),
-    n: press("start-over"),
-    arrowleft: () => rewindBy(engine, -1),
-    arrowright: () => rewindBy(engine, 1),
-    escape: () => session.abort(),
-  };
+  const keys = { ...(engine instanceof RunEngine && keysOf(engine)), escape: () => session.abort() };
+  const hint = `${keys.s ? RUN_KEYS : ""}Esc: leave`;
+  const footer = make("p", { className: "keys" }, make("span", {}, hint), leave);
 
   function fit() {
     const room = innerHeight - footer.offsetHeight - 16;

@@ -12,7 +12,7 @@ const measuredSteps = ({ history, batch, step }) => [
 ];
 
 /**
- * @param {Engine} engine
+ * @param {RunEngine} engine
  * @param {number} step
  */
 function rewindTo(engine, step) {
@@ -21,7 +21,7 @@ function rewindTo(engine, step) {
 }
 
 /**
- * @param {Engine} engine
+ * @param {RunEngine} engine
  * @param {number} moves from one measurement to the next
  */
 export function rewindBy(engine, moves) {
@@ -73,7 +73,7 @@ export function scrubs(figure, chart, toExamples) {
 
 /**
  * @param {HTMLElement} root
- * @param {Engine} engine
+ * @param {RunEngine} engine
  */
 export function showRewinding(root, engine) {
   const sign = find(root, ".rewound");

@@ -32,7 +32,7 @@ export class Runs {
   #asked;
 
   /**
-   * @param {Engine} engine
+   * @param {RunEngine} engine
    * @param {{keeps?: boolean}} [options] whether this browser keeps the run
    */
   constructor(engine, { keeps = true } = {}) {

@@ -1,11 +1,5 @@
-// Taking a run away: links, embed snippets, CSV and the run file.
-import { linkFor } from "../model/address.js";
-import { find, findAll, make, part, say } from "./dom.js";
-import { download, onFile } from "./files.js";
-import { cherish } from "./kept.js";
-import { messageIn } from "./messages.js";
-
-const NOT_EXACT = "It repeats the experiment in a browser’s arithmetic, so not to these very weights.";
+// Links and embed snippets, for whatever an engine has on show.
+import { find, make, part, say } from "./dom.js";
 
 /** @param {HTMLElement} element */
 const html = (element) => element.outerHTML.replace('defer=""', "defer");
@@ -54,7 +48,7 @@ async function toClipboard(text) {
 }
 
 /**
- * Copy something made from the run's link, and show it in a box for as long as it describes the run.
+ * Copy something made from a link, and show it in a box for as long as it describes what is on show.
  * @param {HTMLElement} place
  * @param {Engine} engine
  * @param {(link: string) => string} write
@@ -62,20 +56,16 @@ async function toClipboard(text) {
  */
 async function copy(place, engine, write, link) {
   const [box, report] = [part(place, "snippet"), part(place, "shared")];
-  const { model } = engine.page;
-  const subject = () => (model ? linkFor(engine.focus) : engine.run.identity);
-  const known = model ? subject() : link;
-  const asked =
-    known === undefined ? engine.send("link") : Promise.resolve({ result: { link: known, exact: true } });
+  const asked = engine.link(link);
   const text = asked.then((/** @type {Data} */ { result }) => (result ? write(result.link) : ""));
   const copying = toClipboard(text);
   /** @type {Data} */
   const { result, error } = await asked;
-  const copied = subject();
+  const copied = engine.linked;
   [box.value, box.hidden] = [await text, !result];
   say(report, error ?? "");
   const stop = engine.onChange(() => {
-    if (subject() === copied) return;
+    if (engine.linked === copied) return;
     box.hidden = true;
     say(report, "");
     stop();
@@ -90,11 +80,10 @@ async function copy(place, engine, write, link) {
   const draft = engine.drafts.size
     ? " What is in the box above is not in use yet, so it is not in the link."
     : "";
-  const replays = result.exact ? "It replays this run up to this step." : NOT_EXACT;
-  say(report, `${done} ${model ? "It holds the prompt, and the heads that are off." : replays}${draft}`);
+  say(report, `${done} ${result.holds}${draft}`);
 }
 
-/** @param {Figure} figure */
+/** @param {ModelFigure} figure */
 export function copyFigure({ element, engine, placing, isAnothers }) {
   const { page } = engine;
   const write = (/** @type {string} */ link) => {
@@ -118,7 +107,7 @@ export function wireSharing(panel, engine) {
   const { page } = engine;
   const toolbar = find(panel, ".toolbar");
   if (!toolbar) return;
-  const [kind, report] = [part(toolbar, "snippet-kind"), messageIn(part(toolbar, "shared"), engine)];
+  const kind = part(toolbar, "snippet-kind");
   const withSpeed = (/** @type {string} */ link) =>
     link + (engine.speed === "normal" ? "" : `&speed=${engine.speed}`);
   const article = page.embeds ? `${page.root}${page.home}/` : location.href.split("#")[0];
@@ -132,51 +121,12 @@ export function wireSharing(panel, engine) {
   /** @param {string} what */
   const copyAs = (what) => {
     kind.dataset.offered = what !== "link";
-    report("");
     return copy(toolbar, engine, writers[what]).then(() => engine.update());
   };
 
-  /** @param {"csv" | "save"} command */
-  async function ask(command) {
-    const { result, error } = await engine.send(command);
-    report(error ?? "");
-    return result;
-  }
-
-  /** @type {Record<string, () => unknown>} */
-  const actions = {
-    "copy-link": () => copyAs("link"),
-    "copy-embed": () => copyAs(find(kind, "select").value),
-    csv: async () => {
-      const text = await ask("csv");
-      // The byte-order mark tells spreadsheets that this is UTF-8.
-      if (text)
-        download(`${engine.run.stem}-curves.csv`, new Blob([/[^\0-~]/.test(text) ? "\ufeff" : "", text]));
-    },
-    save: async () => {
-      const content = await ask("save");
-      if (content) download(`${engine.run.stem}.npz`, new Blob([content]));
-      if (content) cherish("run", Promise.resolve(true));
-    },
-    open: () => part(toolbar, "run-file").click(),
-  };
-  Object.assign(engine.actions, actions);
-  kind.onchange = actions["copy-embed"];
-  const load = async (/** @type {Promise<Uint8Array>} */ file) => {
-    if (engine.isLive) engine.play(false);
-    return (
-      (
-        await engine.send(
-          "load",
-          file.then((content) => ({ content })),
-        )
-      ).error ?? ""
-    );
-  };
-  if (!page.model) onFile(part(toolbar, "run-file"), load, report);
+  engine.actions["copy-link"] = () => copyAs("link");
+  kind.onchange = engine.actions["copy-embed"] = () => copyAs(find(kind, "select").value);
   engine.onChange(() => {
     kind.hidden = kind.dataset.offered !== "true" || part(toolbar, "snippet").hidden;
-    for (const button of findAll(toolbar, ":scope > button"))
-      button.disabled = Boolean(engine.fault) && !page.model;
   });
 }

@@ -13,11 +13,12 @@ import {
   offerRun,
   sharedRun,
 } from "./embedded.js";
-import { Engine } from "./engine.js";
 import { guardSliders } from "./gestures.js";
 import { listKeptRuns } from "./kept-runs.js";
 import { linkHeads, mount } from "./mount.js";
 import { showRewinding } from "./rewind.js";
+import { RunEngine } from "./run-engine.js";
+import { wireRunFiles } from "./run-files.js";
 import { Runs } from "./runs.js";
 import { wireSharing } from "./share.js";
 import { showStatus } from "./status.js";
@@ -32,11 +33,16 @@ export function readPage() {
   return page;
 }
 
-/** @param {Page} page */
-export function engineFor(page) {
+/**
+ * With a worker for its Python.
+ * @template {Engine} E
+ * @param {Page} page
+ * @param {new (page: Page, transport: import("./engine.js").Transport) => E} Kind
+ */
+export function engineFor(page, Kind) {
   // Not a timer, which a browser slows down in a frame that is out of view.
   const { port1, port2 } = new MessageChannel();
-  const engine = new Engine(page, {
+  const engine = new Kind(page, {
     start: (options) => new Python(page.runtime, options),
     isHidden: () => document.hidden,
     soon: (task) => {
@@ -50,7 +56,7 @@ export function engineFor(page) {
 
 /** @param {Page} page */
 function ownRun(page) {
-  const runs = new Runs(engineFor(page));
+  const runs = new Runs(engineFor(page, RunEngine));
   runs.open(hashFields());
   followAddress(runs, applyPageOptions);
   offerRun(runs);
@@ -69,6 +75,7 @@ export async function attach(root, runs, drawings) {
   showStatus(root, runs, complaintsAboutOptions);
   showRewinding(root, engine);
   wireSharing(panel, engine);
+  wireRunFiles(panel, engine);
   listKeptRuns(panel, runs);
   await mountAll(root, engine, drawings);
 }

@@ -13,7 +13,7 @@ const READING = ["use_data", "restart", "load"];
 /** @param {Summary} run */
 export const lapShare = ({ step, steps }) => (step && step % steps === 0 ? 1 : (step % steps) / steps);
 
-/** @param {Engine} engine */
+/** @param {RunEngine} engine */
 function describe({ state, download, run, playing, fault, doing, page, python }) {
   const stage = run.stages.findIndex(([, , end]) => run.step < end);
   const within = stage < 0 ? "" : `, in stage ${stage + 1} of ${run.stages.length}: ${run.stages[stage][0]}`;
@@ -49,7 +49,7 @@ function describe({ state, download, run, playing, fault, doing, page, python })
 /**
  * Settings that are not at their defaults, and whose controls are somewhere else on the page.
  * @param {HTMLElement} root
- * @param {Engine} engine
+ * @param {RunEngine} engine
  */
 function unseenSettings(root, { page, run }) {
   const unseen = Object.entries(run.settings).filter(

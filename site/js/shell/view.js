@@ -1,5 +1,4 @@
-// One figure's standing wish, and whether its answer is still that of the run on show.
-import { stampOf } from "./look.js";
+// One figure's standing wish, and whether its answer is still that of the model on show.
 
 const LIVE_SHARE = 1 / 14; // of the time while training that one figure may take
 const LIVE_GAP_MS = 45;
@@ -42,7 +41,7 @@ export class View {
    */
   constructor(placing, { args = () => ({}), follows = "steps", wanted = () => true }) {
     this.placing = placing;
-    this.args = args;
+    this.chosen = args;
     this.follows = follows;
     this.wanted = wanted;
     this.answer = placing.shipped;
@@ -57,27 +56,18 @@ export class View {
     return this.follows === "steps" || this.follows === "rest";
   }
 
-  /**
-   * @param {Engine} engine
-   * @returns {Wish}
-   */
-  wish({ run, focus }) {
-    const { figure, at, edits, shipped } = this.placing;
-    const chosen = Object.entries(this.args()).filter(([, value]) => value !== undefined);
-    const args = { ...this.placing.args, ...Object.fromEntries(chosen) };
-    if (edits !== undefined) return { figure, args, at, edits };
-    const link = this.placing.link ?? (run.step || run.events.length ? undefined : shipped?.wish.link);
-    if (link !== undefined) return { figure, args, link, at };
-    const step = this.canRewind ? (focus.moment ?? at) : undefined;
-    return { figure, args, at: step !== undefined && step < run.step ? step : undefined };
+  /** The page's, and over those the reader's. */
+  get args() {
+    const chosen = Object.entries(this.chosen()).filter(([, value]) => value !== undefined);
+    return { ...this.placing.args, ...Object.fromEntries(chosen) };
   }
 
   /**
    * @param {Engine} engine
    * @param {Wish} [wish]
    */
-  #stampFor(engine, wish = this.wish(engine)) {
-    return stampOf(wish, engine.run, this.follows === "run");
+  #stampFor(engine, wish = engine.wishOf(this)) {
+    return engine.stampOf(this, wish);
   }
 
   /**
@@ -103,7 +93,7 @@ export class View {
    * @param {Engine} engine
    */
   isOfNow(engine) {
-    return this.follows !== "run" && this.wish(engine).at === undefined;
+    return this.follows !== "run" && engine.wishOf(this).at === undefined;
   }
 
   /**
@@ -116,7 +106,7 @@ export class View {
       this.visible &&
       this.follows !== "rest" &&
       isRested &&
-      this.wish(engine).link === undefined &&
+      engine.wishOf(this).link === undefined &&
       this.wanted()
     );
   }

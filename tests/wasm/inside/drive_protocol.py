@@ -9,7 +9,7 @@ import zlib
 
 from untaught.articles.workshop.presets import PRESETS
 from untaught.browser import protocol
-from untaught.browser.session import Session
+from untaught.browser.training_session import TrainingSession
 from untaught.training.demos import demo_names
 
 GENERAL = ("machine", "walk", "heads", "lens", "ablation", "sheet", "inventions", "loss", "script")
@@ -93,6 +93,8 @@ do_long_work()
 failed = send("dice", looks={"bad": {"figure": "lens", "args": {"colour": 1}}})
 assert "colour" in failed["looks"]["bad"]["error"], "A figure's own fault has to stay its own."
 commands = {
-    name for name in vars(Session) if callable(getattr(Session, name)) and not name.startswith("_")
-} - {"reach", "summary"}
+    name
+    for name in vars(TrainingSession)
+    if callable(getattr(TrainingSession, name)) and not name.startswith("_")
+} - {"reach", "report", "summary", "follow"}
 assert not commands - used, f"Commands that were never given: {commands - used}"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from support import library
-from untaught.browser import session
+from untaught.browser import training_session as session
 from untaught.training.link import Opened
 
 
@@ -13,6 +13,6 @@ def already_trained(demo, link):
 
 
 opened_afresh = session.open_link
-session.Session.open = lambda self, link: self._use(opened_afresh(self.demo, link).run)
+session.TrainingSession.open = lambda self, link: self._use(opened_afresh(self.demo, link).run)
 session.open_link = already_trained
 exec(Path("/tools/store_figures.py").read_text())

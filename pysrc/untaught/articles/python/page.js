@@ -167,9 +167,7 @@ function wireTools() {
   const open = async (/** @type {Promise<Uint8Array>} */ content) => {
     if (running) return "Wait for the running cell, or stop it, and open the file again.";
     setRunning(true);
-    await openRun(
-      `from untaught.browser.cells import open_run\nopen_run("${await content.then(toBase64)}")`,
-    );
+    await openRun(`from untaught.browser.cells import open_run\nopen_run("${await content.then(toBase64)}")`);
     setRunning(false);
     return "";
   };

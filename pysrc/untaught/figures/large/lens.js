@@ -1,11 +1,11 @@
 import { bars } from "untaught/charts/bars.js";
+import { promptOf } from "untaught/kit/prompting.js";
 import { say } from "untaught/shell/dom.js";
 import { percent } from "untaught/shell/format.js";
-import { promptOf } from "untaught/kit/prompting.js";
 
 const QUOTED = 80;
 
-/** @param {Figure<Payloads.lens>} figure */
+/** @param {ModelFigure<Payloads.lens>} figure */
 export default function lens(figure) {
   const draw = (/** @type {Payloads.lens} */ { text, stages, tops }) => {
     const data = tops.map(({ id, word, p }, stage) => {

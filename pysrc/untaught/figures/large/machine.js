@@ -1,18 +1,18 @@
 import { arcs } from "untaught/charts/arcs.js";
 import * as d3 from "untaught/charts/d3.js";
+import { headGrid } from "untaught/kit/head-grid.js";
 import { hotspots } from "untaught/kit/hotspots.js";
 import { drawGuesses } from "untaught/kit/pointing.js";
+import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
 import { say, tell } from "untaught/shell/dom.js";
 import { signed } from "untaught/shell/format.js";
 import { isEcho } from "untaught/shell/gestures.js";
-import { headGrid } from "untaught/kit/head-grid.js";
-import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
 
 const WORD_ROOM = 52;
 
 /**
  * One head's attention: arcs to the tokens that get the most, and the whole prompt shaded.
- * @param {Figure} figure
+ * @param {ModelFigure} figure
  * @param {string} name
  * @param {string[]} words
  * @param {number[]} shares
@@ -28,7 +28,7 @@ function drawAttention(figure, name, words, shares) {
   figure.part("tokens").replaceChildren(...chips);
 }
 
-/** @param {Figure<Payloads.large.machine>} figure */
+/** @param {ModelFigure<Payloads.large.machine>} figure */
 export default function machine(figure) {
   const [{ engine }, button] = [figure, figure.part("switch")];
   let [picked, opened] = ["", ""];

@@ -1,11 +1,11 @@
 import { bars } from "untaught/charts/bars.js";
 import { hotspots } from "untaught/kit/hotspots.js";
-import { formats } from "untaught/shell/format.js";
 import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
+import { formats } from "untaught/shell/format.js";
 
 const ROW = 22;
 
-/** @param {Figure<Payloads.large.next>} figure */
+/** @param {ModelFigure<Payloads.large.next>} figure */
 export default function next(figure) {
   const [{ engine }, chart] = [figure, figure.part("chart")];
   const type = wirePrompt(figure);

@@ -1,6 +1,6 @@
 import { chip, wirePrompt } from "untaught/kit/prompting.js";
 
-/** @param {Figure<Payloads.large.tokens>} figure */
+/** @param {ModelFigure<Payloads.large.tokens>} figure */
 export default function tokens(figure) {
   /** @type {{text?: string}} */
   const own = {};

@@ -1,10 +1,10 @@
+import { promptOf, wirePrompt } from "untaught/kit/prompting.js";
 import { say } from "untaught/shell/dom.js";
 import { isEcho } from "untaught/shell/gestures.js";
-import { promptOf, wirePrompt } from "untaught/kit/prompting.js";
 
 const MOST_TOKENS = 120;
 
-/** @param {Figure<Payloads.large.write>} figure */
+/** @param {ModelFigure<Payloads.large.write>} figure */
 export default function write(figure) {
   const { engine } = figure;
   const [button, temperature] = [figure.part("write"), figure.part("temperature")];

@@ -11,7 +11,7 @@ const STYLES = /** @type {const} */ ([
 
 /** @param {Figure<Payloads.agreement.seeds>} figure */
 export default function seeds(figure) {
-  const { run, settings } = figure.engine.page;
+  const [{ run }, { settings }] = [figure.engine, figure.engine.page];
   const x = { title: "sentences seen", domain: [0, run.steps * run.batch], format: count };
   const draw = (/** @type {Payloads.agreement.seeds} */ { runs, medians }) => {
     const curves = STYLES.flatMap(([name, style]) => [

@@ -1,9 +1,9 @@
 import { bars } from "untaught/charts/bars.js";
 import * as d3 from "untaught/charts/d3.js";
-import { hundredths, percent } from "untaught/shell/format.js";
 import { headGrid } from "untaught/kit/head-grid.js";
+import { hundredths, percent } from "untaught/shell/format.js";
 
-/** @param {Figure<Payloads.gpt2.induction>} figure */
+/** @param {ModelFigure<Payloads.gpt2.induction>} figure */
 export default function induction(figure) {
   /** @type {Payloads.induction.roles | undefined} */
   const toy = figure.placing.options?.beside;

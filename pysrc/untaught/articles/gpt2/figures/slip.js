@@ -2,7 +2,7 @@ import { bars } from "untaught/charts/bars.js";
 import { fillTable } from "untaught/shell/dom.js";
 import { percent } from "untaught/shell/format.js";
 
-/** @param {Figure<Payloads.gpt2.slip>} figure */
+/** @param {ModelFigure<Payloads.gpt2.slip>} figure */
 export default function slip(figure) {
   /** @type {Payloads.grammar.constructions | undefined} */
   const toy = figure.placing.options?.beside;

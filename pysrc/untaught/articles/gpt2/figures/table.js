@@ -3,7 +3,7 @@ import { heat } from "untaught/charts/heat.js";
 import { say, tell } from "untaught/shell/dom.js";
 import { percent, signed } from "untaught/shell/format.js";
 
-/** @param {Figure<Payloads.gpt2.table>} figure */
+/** @param {ModelFigure<Payloads.gpt2.table>} figure */
 export default function table(figure) {
   /** @type {Payloads.table | undefined} */
   const toy = figure.placing.options?.beside;
