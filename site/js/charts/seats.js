@@ -46,6 +46,7 @@ export function seats(element, players, calls, odds) {
     const [[x0, y0], [x1, y1]] = [at(from, radius - 17), at(to, radius - 19)];
     const [cx, cy] = [(x0 + x1 + 2 * centre) / 4, (y0 + y1 + 2 * middle) / 4];
     if (from === to) {
+      if (calls.slice(index + 1).some((later) => later.from === from && later.to === to)) return;
       const [x, y] = at(from, radius - 36);
       mark(group, "circle", { cx: x, cy: y, r: 9, class: "line" });
       if (broken) label(group, "✕", x, y, "middle tint strong");
