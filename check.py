@@ -1,12 +1,18 @@
-"""Run the tests (arguments go to pytest), `--lint` for linters and type checkers, or `--bench`."""
+"""Run the tests, or the `--quick` ones (other arguments go to pytest); or `--lint`, or `--bench`."""
+
+from __future__ import annotations
 
 import os
 import shutil
 import sys
+from pathlib import Path
 
 from bootstrap import ROOT, prepare, run
 
 SIDE_BY_SIDE = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+# The rest need no browser, no download and few whole runs.
+_SLOW = ("hunt", "learning", "ledger", "pretrained", "sentence_properties", "verdicts", "widgets")
+QUICK = ["tests/unit", *(f"--ignore=tests/unit/test_{name}.py" for name in _SLOW)]
 
 
 def install_node_tools() -> str:
@@ -31,7 +37,11 @@ def install_chromium(python: str) -> None:
 
 def main(arguments: list[str]) -> int:
     os.chdir(ROOT)
-    python, npm = prepare("[dev,bench]" if "--bench" in arguments else "[dev]"), install_node_tools()
+    python = prepare("[dev,bench]" if "--bench" in arguments else "[dev]")
+    pytest: list[str | Path] = [python, "-m", "pytest", *SIDE_BY_SIDE]
+    if "--quick" in arguments:
+        return run(*pytest, *QUICK, *(each for each in arguments if each != "--quick"))
+    npm = install_node_tools()
     if arguments == ["--lint"]:
         checks = ["ruff check", "ruff format --check", "mypy", "lint-imports"]
         checks.append(f"{python.name} site/tools/declare_payloads.py")
@@ -45,7 +55,7 @@ def main(arguments: list[str]) -> int:
     # Fetched first, so that the tests themselves need no network.
     fetch = "from untaught.publish.runtime import packed_runtime; packed_runtime()"
     fetch += "; import untaught; untaught.pretrained('gpt2')"
-    return run(python, "-c", fetch) or run(python, "-m", "pytest", *(arguments or SIDE_BY_SIDE))
+    return run(python, "-c", fetch) or run(*pytest, *arguments)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -34,6 +33,7 @@ def site(tmp_path_factory):
     import fcntl
 
     from support import library
+    from support.copying import copy_of_site
     from untaught.publish.build import build_site
 
     built = Path(os.environ[library.PLACE], "site")
@@ -41,4 +41,4 @@ def site(tmp_path_factory):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (built / "embed.js").exists():
             build_site(built, offline=True)
-    return shutil.copytree(built, tmp_path_factory.mktemp("host") / "blog/untaught")
+    return copy_of_site(built, tmp_path_factory.mktemp("host") / "blog/untaught")

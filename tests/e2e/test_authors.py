@@ -93,6 +93,8 @@ def test_the_documented_post_has_one_worker_for_each_run(blog, host, own):
         panel.until("ready")
     assert len(page.workers) == 3
 
+    ablation.with_quick_clock()
+    sheet.with_quick_clock()
     ablation.press("Begin")
     sheet.until("done")
     before = ablation.values("ablation", ".plot", "bar")

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from support import library
 from support.panel import Panel
 
 # As Chrome does, it swaps each text node that it may translate for a <font> of its own.
@@ -55,7 +56,9 @@ def follow(visit, text):
 def test_the_first_homework_hands_in_a_link_with_the_edit(visit):
     dice = follow(visit, "the dice model").set("Seed", 12)
     dice.page.keyboard.press("Enter")
-    dice.until("ready").train().page.locator("a[rel=next]").click()
+    dice.shows("seed", 12).open(library.trained("dice", "seed=12")).until("done").page.locator(
+        "a[rel=next]"
+    ).click()
     dice.page.wait_for_url(lambda url: "/rule/" in url)
     rule = Panel(dice.page).until("done")
     rule.figure("rewrite").get_by_text("Never call your neighbour", exact=True).click()
@@ -79,7 +82,7 @@ def test_the_second_lessons_class_chart(visit):
 
 
 def test_the_readers_guess_comes_before_the_models(visit):
-    panel = visit("speakers/").train()
+    panel = visit("speakers/").open(library.trained("speakers")).until("done")
     assert panel.metric("val_loss") - panel.metric("floor") < 0.05
     puzzle = panel.figure("puzzle")
     expect(puzzle).not_to_contain_text("the truth is")

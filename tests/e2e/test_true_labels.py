@@ -16,6 +16,7 @@ def test_an_earlier_curve_is_labelled_with_the_rate_that_it_was_trained_at(visit
     panel = visit("agreement/").train()
     for rate in (0, 0.15):
         panel.set("Trap rate", rate).press("train a fresh model")
+        expect(panel.button("train a fresh model")).to_be_hidden()
         panel.until("done")
     labels = panel.figure("accuracy").locator("svg text").all_text_contents()
     assert {label for label in labels if label.startswith("trap ") and "%" in label} == {

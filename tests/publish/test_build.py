@@ -1,7 +1,6 @@
 import json
 import mimetypes
 import re
-import shutil
 import subprocess
 import sys
 import urllib.request
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from support.copying import copy_of_site
 from untaught import folders
 from untaught.cli import main
 from untaught.publish import build, downloads, imports, output, single, tools
@@ -64,7 +64,7 @@ def test_asset_names_come_from_their_content(site):
 
 
 def test_only_keeps_one_demo_and_what_the_builder_did_not_write(site, tmp_path, monkeypatch):
-    out = shutil.copytree(site, tmp_path / "site")
+    out = copy_of_site(site, tmp_path / "site")
     (out / "dice/notes.txt").write_text("mine")
     monkeypatch.setattr(downloads, "call", lambda *_: pytest.fail("A second build went to the network."))
     build.build_site(out, only="agreement")
@@ -88,7 +88,7 @@ def test_a_folder_of_someone_elses_is_refused(tmp_path, capsys):
 
 
 def test_missing_npm_is_named_and_the_last_site_stays(site, tmp_path, empty_cache, monkeypatch, capsys):
-    out = shutil.copytree(site, tmp_path / "site")
+    out = copy_of_site(site, tmp_path / "site")
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "npm was not found. Install Node.js" in refusal(capsys, out)
     assert files_in(out) == files_in(site)

@@ -79,6 +79,11 @@ class Panel:
     def train(self):
         return self.set("Speed", "max").press("Begin").until("done")
 
+    def open(self, run, name="run.npz"):
+        """For a test that needs a trained run, and is not about training it."""
+        self.part("run-file").set_input_files({"name": name, "mimeType": "", "buffer": run.to_bytes(False)})
+        return self.shows("examples", run.step * run.curriculum.batch_size)
+
     def readout(self, name):
         return self.root.locator(f'[data-metric="{name}"]')
 

@@ -445,7 +445,7 @@ def test_every_figure_with_a_verdict_is_checked():
     places = {"": folders.HOME.parent / "figures"} | {
         f"{name}/": folders.HOME / name / "figures"
         for name in folders.names()
-        if name != "gpt2"  # see test_pretrained_native.py
+        if name != "gpt2"  # see test_pretrained.py
     }
     views = {prefix + path.stem: path for prefix, place in places.items() for path in place.glob("[a-z]*.py")}
     assert {

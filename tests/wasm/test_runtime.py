@@ -3,6 +3,11 @@
 from untaught import folders
 from untaught.publish.pyodide import Script
 
+DEPEND_ON_THE_RUNTIME = {
+    "its kernels": ("gradients", "pytorch_reference", "released", "past"),
+    "its cut-down libraries": ("cells", "class_chart", "exports", "links", "reading", "run_file"),
+    "its 32-bit integers": ("running_text", "true_scores", "worlds"),
+}
 # The usual runtime lacks each of these, or has a stand-in for it.
 IMPORTER = """import asyncio, logging
 import numpy as np
@@ -16,9 +21,10 @@ def test_the_guard_notices_a_missing_module(in_pyodide):
     in_pyodide("run_pytest.py", "/tests/wasm/inside", "test_guard.py")
 
 
-def test_the_unit_tests_pass(in_pyodide):
+def test_the_unit_tests_that_depend_on_the_runtime_pass(in_pyodide):
+    files = [f"test_{name}.py" for names in DEPEND_ON_THE_RUNTIME.values() for name in names]
     # Rewriting the assertions is slow here, and the native run explains most failures.
-    in_pyodide("run_pytest.py", "/tests/unit", "--ignore-glob=*_native.py", "--assert=plain")
+    in_pyodide("run_pytest.py", "/tests/unit", *files, "--assert=plain")
 
 
 def test_every_command_works_with_nothing_lent(in_pyodide):
