@@ -61,6 +61,12 @@ def percent(share: float) -> str:
     return f"{whole}%".replace("-", "−")
 
 
+def moved(before: float, after: float) -> str:
+    """What becomes of a share, as a sentence's verb."""
+    was, now = percent(before), percent(after)
+    return f"stays at {now}" if was == now else f"goes from {was} to {now}"
+
+
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 

@@ -46,7 +46,8 @@ class Sweep:
         bands = {
             name: [(step, min(all_), max(all_)) for step, all_ in own.items()] for name, own in found.items()
         }
-        return plotting.chart(lines, "step", metric, bands)
+        label = max((run.curriculum.label(metric) for run in self.runs), key=len)
+        return plotting.chart(lines, "step", label, bands)
 
     def __repr__(self) -> str:
         return f"<Sweep of {counted(len(self.runs), 'run')}, over {listed([*self.varied, 'seed'])}>"

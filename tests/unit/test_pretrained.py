@@ -104,6 +104,15 @@ def test_ablating_to_the_means_of_one_text_changes_nothing_in_it(model, form):
         model.run_with_hooks(f"{GIFT} Mary", hooks)
 
 
+def test_natural_mistakes_are_named_and_a_head_has_two_spellings(model):
+    for mistake in (model.generate, lambda texts: probes.logit_lens(model, texts), probes.ablate_heads):
+        with pytest.raises(UntaughtError):
+            mistake(["Yes", "No"])
+    named, paired = (model.run_with_hooks("Yes", probes.ablate_heads([each])) for each in ("L9H9", (9, 9)))
+    assert np.array_equal(named, paired)
+    assert view("next", model, off=[(9, 9)])["verdict"].startswith("With L9H9 off")
+
+
 def test_the_search_finds_the_published_suppression_heads(model):
     heads, table = finish(questions.darkest(model, questions.NAMES))
     assert set(heads) == questions.PUBLISHED["suppression"]

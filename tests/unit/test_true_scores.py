@@ -28,6 +28,7 @@ def test_a_run_that_will_use_up_its_tests_is_recall_from_its_first_record():
     assert "recall" in skills.view(run.now())["title"]
     assert {record["recall"] for record in run.train().history} == {1}
     assert all("it_accuracy" in record for record in run.history)
+    assert "it_accuracy (recall)" in run.plot().svg
 
 
 def test_training_on_past_the_new_examples_stops_their_curve():
@@ -131,7 +132,7 @@ def test_a_score_that_is_no_number_is_blamed_on_measure_and_loses_nothing():
     assert (run.fault, run.train().step, len(run.history)) == (None, 40, 41)
 
 
-@pytest.mark.parametrize("name", ["examples", "step", "recall", "parameters"])
+@pytest.mark.parametrize("name", ["examples", "step", "recall", "parameters", "val_loss", "it_accuracy"])
 def test_a_score_cannot_take_a_name_that_the_run_needs(name):
     with pytest.raises(UntaughtError, match=f"cannot call a score “{name}”"):
         Run(untaught.demo(facts(), measure=lambda ask: {name: 3}, **SMALL))

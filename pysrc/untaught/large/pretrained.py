@@ -16,6 +16,8 @@ class Pretrained(Transformer):
     def generate(self, text: str, *, temperature: float = 1, seed: int = 0, max_new_tokens: int = 30) -> str:
         """The text, and what the model writes after it."""
         check_luck(temperature, seed)
+        if not isinstance(text, str):
+            raise UntaughtError("generate needs one text. For several, call it once for each.")
         if not (isinstance(max_new_tokens, Integral) and max_new_tokens >= 0):
             raise UntaughtError(f"max_new_tokens must be a whole number, not {quoted(repr(max_new_tokens))}.")
         prompt, end = self._checked(text)[0], self.vocabulary.end

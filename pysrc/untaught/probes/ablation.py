@@ -11,7 +11,7 @@ from untaught.nn import ops
 from untaught.nn.guessing import in_chunks
 from untaught.nn.hooks import Cache, Hook
 from untaught.nn.transformer import Transformer
-from untaught.probes.parts import Part, all_heads
+from untaught.probes.parts import Part, all_heads, as_part
 from untaught.probes.rerun import Rerun
 from untaught.probes.shown import for_people
 from untaught.worlds.skill import Skill
@@ -38,7 +38,7 @@ def means_of(model: Transformer, tokens: Array) -> Cache:
 def silence(point: str, parts: Iterable[Part], means: Cache | None) -> list[Hook]:
     """Hooks that replace parts of an activation, (batch, pos, part, …), with zero or with their means."""
     chosen: dict[str, list[int]] = {}
-    for layer, index in parts:
+    for layer, index in map(as_part, parts):
         chosen.setdefault(f"blocks.{layer}.{point}", []).append(index)
 
     def replace(activation: Array, hook: Any) -> None:

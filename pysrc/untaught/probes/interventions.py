@@ -7,7 +7,7 @@ from typing import Any
 from untaught.basics import Array, Json, UntaughtError, listed, quoted
 from untaught.nn.hooks import Hook
 from untaught.nn.model import Intervention, Model
-from untaught.probes.parts import Part, all_heads, head_name
+from untaught.probes.parts import Part, all_heads, as_part, head_name
 
 
 @dataclass(frozen=True)
@@ -15,16 +15,12 @@ class HeadsOff:
     heads: tuple[Part, ...]
 
     @classmethod
-    def named(cls, model: Model, names: str | Sequence[str]) -> "HeadsOff":
-        known, names = (
-            {head_name(head): head for head in all_heads(model)},
-            [names] if isinstance(names, str) else names,
-        )
-        if unknown := [name for name in names if name not in known]:
-            raise UntaughtError(
-                f"There is no head {quoted(unknown[0])}. They run from L0H0 to {[*known][-1]}."
-            )
-        return cls(tuple(head for name, head in known.items() if name in names))
+    def named(cls, model: Model, given: str | Sequence[str | Part]) -> "HeadsOff":
+        heads, known = set(map(as_part, [given] if isinstance(given, str) else given)), all_heads(model)
+        if unknown := heads.difference(known):
+            name, last = head_name(min(unknown)), head_name(known[-1])
+            raise UntaughtError(f"There is no head {quoted(name)}. They run from L0H0 to {last}.")
+        return cls(tuple(sorted(heads)))
 
     def hooks(self) -> list[Hook]:
         def silence(z: Array, hook: Any) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from untaught.basics import Array, finish, percent
+from untaught.basics import Array, UntaughtError, finish, percent
 from untaught.nn import ops
 from untaught.nn.transformer import Transformer
 from untaught.probes.last_token import LastToken
@@ -39,7 +39,10 @@ def logit_lens(model: Transformer, tokens: Array) -> dict[str, Array]:
             f"{model.to_string(token)!r} {percent(probs[token])}" for token in (-probs).argsort()[:3]
         )
 
-    read = finish(LastToken(model, model.as_tokens(tokens)[0]).finishing())
+    sequence, *others = model.as_tokens(tokens)
+    if others:
+        raise UntaughtError(f"logit_lens needs one text or sequence, not {len(others) + 1}.")
+    read = finish(LastToken(model, sequence).finishing())
     found = Scores(through_lens(model, residual_stages(read)))
     found.cell = likeliest if model.vocabulary else str
     return found

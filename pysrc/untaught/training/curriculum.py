@@ -76,6 +76,12 @@ class Curriculum:
         """Whether some stage uses up its tests. That is found by reading ahead, so it never changes."""
         return any(stage.runs_out_of_tests() for stage in self.stages)
 
+    def label(self, metric: str) -> str:
+        """For a chart, which has to say if it is of recall."""
+        is_of_tests = metric.startswith((*self.accuracies.values(), "reward"))
+        is_of_tests |= metric in ("val_loss", "perplexity") and any(stage.is_finite for stage in self.stages)
+        return f"{metric} (recall)" if is_of_tests and self.is_recall else metric
+
     def _examples_of(self, step: int) -> Iterable[Sentence]:
         stage = self.taking(step)
         return stage.examples_in(stage.batch(step, self.settings_at(step))[0])

@@ -36,6 +36,7 @@ class Experiment(ABC):
     unit: str  # what one example is called, in the plural
     curves: tuple[str, ...]  # the metrics that tell the story
     reading: Reading | None = None  # what was made of the reader's data, in a demo that takes some
+    is_finite = False  # whether it goes over the same examples, and sets some aside for its loss
     step = 0  # how many these weights have had, in all
 
     # Only an author's world has these, since its author may change it.

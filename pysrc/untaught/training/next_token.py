@@ -35,7 +35,6 @@ class LanguageExperiment(Experiment):
     draws: Array  # examples for the loss
     tests: Array  # and for the skills
     baseline = ""  # the name of whatever `baseline_loss` measures, if anything does
-    is_finite = False  # whether it goes over the same examples, and sets `draws` aside
 
     def __init__(self, world: LanguageWorld, context: int, recipe: Recipe, seed: int) -> None:
         self.world, self.recipe, self.seed = world, recipe, seed

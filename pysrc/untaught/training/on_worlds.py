@@ -1,7 +1,7 @@
 """The Transformer on an author's `World`: by its examples, or by marks for the model's own answers."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
@@ -23,7 +23,17 @@ from untaught.worlds.own import World
 from untaught.worlds.prompt import Prompt
 
 WHOLE = "answer"  # among the skills, whether a whole answer is right
-TAKEN = ("step", "examples", "parameters", "gradient_norm", "held_out", "recall", "perplexity", "edits")
+TAKEN: tuple[str, ...] = (
+    "step",
+    "examples",
+    "parameters",
+    "gradient_norm",
+    "held_out",
+    "recall",
+    "perplexity",
+    "edits",
+)
+TAKEN += ("val_loss", "train_loss")
 
 
 @dataclass(frozen=True)
@@ -154,9 +164,12 @@ class WorldExperiment(LanguageExperiment):
         )
 
     def _own_scores(self, hooks: Sequence[Hook], is_model_finite: bool) -> Metrics:
-        scores = dict(self.own_measure(self.ask(hooks))) if self.own_measure else {}
+        scores = self.own_measure(self.ask(hooks)) if self.own_measure else {}
+        if not isinstance(scores, Mapping):
+            raise UntaughtError(f"measure must give a dictionary of scores, not {quoted(repr(scores))}.")
+        taken = (*TAKEN, *self.accuracies.values(), *["reward"] * bool(self.world.reward))
         for name, value in scores.items():
-            if not isinstance(name, str) or name in TAKEN:
+            if not isinstance(name, str) or name in taken:
                 raise UntaughtError(f"measure cannot call a score {quoted(name)}. Choose another name.")
             if not isinstance(value, Real | np.bool_) or (is_model_finite and not math.isfinite(value)):
                 raise UntaughtError(

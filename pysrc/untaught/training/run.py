@@ -231,7 +231,7 @@ class Run(Trainer, Showable):
     def plot(self, *metrics: str) -> plotting.Plot:
         """The named metrics against examples seen; by default, the demo's main curves."""
         curves = {
-            name: [record.get(name, math.nan) for record in self.history]
+            self.curriculum.label(name): [record.get(name, math.nan) for record in self.history]
             for name in metrics or self.curriculum.curves
         }
         seen = [record["examples"] for record in self.history]

@@ -14,7 +14,7 @@ const LIVE_GAP_MS = 45;
  *
  * @typedef {object} Placing what the page says about this one instance
  * @property {string} figure
- * @property {object} [args]
+ * @property {Data} [args]
  * @property {Data} [options] for its drawing
  * @property {number} [at] the step to show unless the reader rewinds
  * @property {number} [edits] if it is pinned to that step, how many had been made there

@@ -4,7 +4,7 @@ from typing import Annotated, TypedDict
 
 import numpy as np
 
-from untaught.basics import Array, Matrix, Work, percent
+from untaught.basics import Array, Matrix, Work, moved
 from untaught.figures.kit.pointing import Guess, likeliest, reading, words_of
 from untaught.probes.attribution import direct_shares
 from untaught.probes.interventions import heads_off, telling
@@ -45,8 +45,7 @@ def view(specimen: Specimen, text: str | None = None) -> Work[Payload]:
     verdict = f"{head_name(most)} pushes hardest for “{top['word']}”"
     verdict += f", and {head_name(least)} pushes hardest against it." if pushes[least] < 0 else "."
     if model.done:
-        change = f"from {percent(top['p'])} to {percent(read.probs[top['id']])}"
-        verdict = telling(model, f"the chance of “{top['word']}” goes {change}.")
+        verdict = telling(model, f"the chance of “{top['word']}” {moved(top['p'], read.probs[top['id']])}.")
     attention = np.stack([read.at[f"blocks.{layer}.attn.hook_pattern"] for layer in range(len(pushes))])
     return Payload(
         text=model.usual_text if text is None else text,

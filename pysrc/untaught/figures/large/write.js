@@ -12,6 +12,8 @@ export default function write(figure) {
   const chosen = {};
   let isWriting = false;
   wirePrompt(figure);
+  temperature.value = figure.placing.args?.temperature ?? temperature.value;
+  say(figure.part("warmth"), Number(temperature.value).toFixed(1));
   button.onclick = (/** @type {MouseEvent} */ click) => {
     if (isEcho(click)) return;
     isWriting = !isWriting;
