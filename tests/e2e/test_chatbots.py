@@ -38,7 +38,7 @@ def test_the_model_that_thinks_aloud_wins_and_follows_a_changed_word(visit):
     working = panel.figure("working")
     working.get_by_role("button", name="Change word 3").click()
     expect(working.locator("[data-part=verdict]")).to_contain_text("following its own working")
-    panel.job("race")
+    panel.set("Length of the game", 6).job("race")
     aloud, silent = (panel.curve("race", name)[-1][1] for name in ("aloud", "none"))
     assert silent - aloud > 60
     assert aloud == pytest.approx(panel.curve("race", "aloud")[-2][1], abs=10)

@@ -131,7 +131,7 @@ def test_typed_work_survives_a_reload_and_an_example(visit):
     panel.press("Your text").part("pasted").fill("my own words")
     panel.press("Load an example").until("ready")
     expect(panel.part("summary")).to_contain_text("sentences")
-    panel.press("Bring back what was here")
+    panel.bring_back("my own words")
     expect(panel.part("pasted")).to_have_value("my own words")
     panel.page.reload()
     expect(panel.until("ready").part("pasted")).to_have_value("my own words")
@@ -229,8 +229,8 @@ def test_drafts_outlast_a_press_while_python_loads_and_a_painted_game_outlasts_o
     panel.until("ready").figure("world")
     expect(panel.press("Your text").part("pasted")).to_have_value("my own words")
     expect(panel.press("Your grammar").part("pasted")).to_have_value("S -> 'early'")
-    expect(panel.press("Bring back what was here").part("pasted")).to_have_value("S -> 'kept'")
-    panel.press("Your game").press("Bring back what was here")
+    expect(panel.bring_back("kept").part("pasted")).to_have_value("S -> 'kept'")
+    panel.bring_back("Your game: “Ada, Bo, Dee”")
     expect(players).to_have_value("Ada, Bo, Dee")
 
 

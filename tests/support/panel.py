@@ -147,6 +147,18 @@ class Panel:
         status = self.frame.locator(f'[data-figure="{figure}"] [data-part="job-status"]')
         wait_until(status, "(status) => status.textContent.includes('Done')")
 
+    def history(self):
+        """Its entries, with the list left open."""
+        self.press("History")
+        dialog = self.frame.get_by_role("dialog", name="History")
+        expect(dialog).not_to_contain_text("Waiting")
+        return dialog.get_by_role("listitem")
+
+    def bring_back(self, name):
+        self.history().filter(has_text=name).first.get_by_role("button", name="Open").click()
+        expect(self.frame.get_by_role("dialog")).to_be_hidden()
+        return self
+
     def download(self, button):
         if len(self._downloaded_at) >= MOST_DOWNLOADS_A_SECOND:
             since = time.monotonic() - self._downloaded_at[-MOST_DOWNLOADS_A_SECOND]

@@ -148,6 +148,15 @@ def test_a_run_that_overflows_stops_says_why_and_recovers(start, weight):
     assert fingerprint(run.train(5)) == fingerprint(start().train(12))
 
 
+def test_recovering_keeps_the_good_edits_before_the_bad_one():
+    run, wanted = (Run("agreement").train(7) for _ in range(2))
+    for each in (run, wanted):
+        each.edit("W_Q", "scale", 0.5)
+    overflowed(run, "W_V").metrics()
+    run.recover()
+    assert fingerprint(run.train(3)) == fingerprint(wanted.train(3))
+
+
 def test_measuring_finds_a_fault_and_undo_clears_it():
     run = Run("agreement").train(7)
     history = list(run.history)

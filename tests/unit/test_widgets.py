@@ -43,6 +43,7 @@ def test_a_moment_stays_as_it_was_when_a_panel_changes_its_run():
     hear(run.panel(), command="restart", args={"settings": {"heads": 3}})
     assert (run.settings["heads"], run.step) == (3, 0)
     assert state() == before
+    assert [fingerprint(each) for each in run.earlier] == [fingerprint(Run("agreement").train(40))]
     assert before[-1] > 0
 
 

@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from typing import TypedDict
 
-from untaught.basics import Json, Metrics, UntaughtError, Work, finish, identity
+from untaught.basics import Json, Metrics, UntaughtError, Work, finish, identity, quoted
 from untaught.browser.looks import SLICE_SECONDS, Wish
 from untaught.browser.session import Session
 from untaught.nn.model import checksums
@@ -39,6 +39,9 @@ class Summary(TypedDict):
     identity: str  # names it as it is now
     link: str | None  # the briefest that replays to these very weights, if any does
     stem: str
+    name: str  # as a person would know it: its file's, or the start of its data
+    isFromFile: bool
+    data: str  # names the reader's data, if it has any
     settings: dict[str, int | float | str]
     firstSettings: dict[str, int | float | str]
     step: int
@@ -66,6 +69,7 @@ class TrainingSession(Session):
         super().__init__()
         self.demo = find_demo(demo)
         self._others: dict[str, Opened] = {}
+        self._file = ""  # the name of the one that the run, or its data, came from
         self._scored: tuple[str, Json] = ("", {})
 
     @property
@@ -85,26 +89,27 @@ class TrainingSession(Session):
         if not self.is_open or run.timeline is not self._timeline:
             self._use(run)
 
-    def open(self, link: str, content: bytes | None = None, step: int = 0) -> Json:
+    def open(self, link: str, content: bytes | None = None, step: int = 0, name: str = "") -> Json:
         """With any `content` that its address names: a run file, or data. If refused, the link stands."""
         refusal = ""
         try:
             if content and content.startswith(b"PK"):
-                return self.load(content, step)
+                return self.load(content, step, name)
         except UntaughtError as error:
             refusal, content = str(error), None
         opened = open_link(self.demo, link)
+        self._file = name * (content is None and bool(opened.run.data))
         told = self._use(opened.run, opened.step) | {"problems": opened.problems}
         try:
             if content is not None:
-                self.use_data(content)
+                self.use_data(content, name=name)
         except UntaughtError as error:
             refusal = str(error)
         return told | {"refusal": refusal}
 
-    def load(self, content: bytes, step: int = 0) -> Json:
+    def load(self, content: bytes, step: int = 0, name: str = "") -> Json:
         """`step` is how far the run had got when the page was left, if that was after it was last kept."""
-        run = Run.from_bytes(content, self.demo)
+        run, self._file = Run.from_bytes(content, self.demo), name
         return self._use(run, step if run.step < step <= run.last_step else 0)
 
     def restart(self, settings: Settings) -> None:
@@ -123,6 +128,7 @@ class TrainingSession(Session):
     def use_data(self, content: bytes, settings: Settings | None = None, name: str = "") -> None:
         chosen = self.demo.complete(self.run.settings | (settings or {}))
         self.run.begin(self.demo, chosen, self.demo.take(decode(content), chosen, name))
+        self._file = name
         self._use(self.run)
 
     def advance(self, steps: int, seconds: float) -> None:
@@ -203,9 +209,7 @@ class TrainingSession(Session):
     def _address(self) -> str | None:
         with suppress(UntaughtError):
             if self.run.in_browser == IN_BROWSER:
-                return write_link(
-                    self.run, self.replay_to if self.training or not self.run.step else 0, brief=True
-                )
+                return write_link(self.run, self.replay_to, brief=True)
         return None
 
     def report(self) -> Json:
@@ -229,6 +233,10 @@ class TrainingSession(Session):
             identity=name,
             link=self._address(),
             stem=exports.file_stem(run),
+            name=self._file
+            or (run.data and quoted(", ".join(getattr(run.world, "players", ())) or run.data)),
+            isFromFile=bool(self._file),
+            data=self._data if run.data else "",
             settings=run.current_settings,
             firstSettings=run.settings,
             step=run.step,

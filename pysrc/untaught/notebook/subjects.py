@@ -32,7 +32,11 @@ class OfARun:
         with self._run.turn:
             if catch_up:
                 self._session.follow(self._run)
+            run, timeline = self._run, self._run.timeline
+            before = run.copy() if catch_up and (run.step or run.events) else None
             yield self._session
+            if before and run.timeline is not timeline:
+                run.earlier.append(before)
 
 
 class OfAModel:

@@ -45,6 +45,7 @@ class Run(Trainer, Showable):
         settings = definition.complete(settings)
         if not isinstance(start, Run | Moment | None):
             raise UntaughtError("start must be a run, or a moment of one such as run.at(100).")
+        self.earlier: list[Run] = []  # what a notebook's panel has replaced
         old = start.now() if isinstance(start, Run) else start
         self.begin(definition, settings, _read(definition, data, settings), old.experiment if old else None)
 
@@ -127,6 +128,7 @@ class Run(Trainer, Showable):
         """A new run with other settings, which has this one's stages up to the first that they change."""
         with self._in_charge():
             run = self.copy()
+        run.earlier = []
         run.restart(self.definition, settings)
         return run
 
@@ -169,7 +171,7 @@ class Run(Trainer, Showable):
             self.take_back_edit()
 
     def recover(self) -> None:
-        """Go back to the last weights that were measured and found finite, before any edits to them."""
+        """Go back to the last weights that were found finite, before any edit that spoilt them."""
         with self._in_charge():
             self.go_back_to_finite()
 

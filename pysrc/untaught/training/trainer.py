@@ -16,6 +16,7 @@ from untaught.training.timeline import Checkpoint, Timeline
 from untaught.vectors import is_finite
 
 IN_BROWSER = sys.platform == "emscripten"
+HUGE = 1e6  # for a weight
 
 
 class Trainer:
@@ -279,10 +280,18 @@ class Trainer:
         self.plan([event for event in old.events if event.step == step])
 
     def go_back_to_finite(self) -> None:
-        good = self.timeline.latest
+        """Of the edits made at that step, the last goes, and so does any from the first huge one on."""
+        good, kept = self.timeline.latest, list[Event]()
+        model = with_weights(self.model, copied(good.weights))
         self.fill(good.weights, good.memory)
+        for edit in edits(self.events, good.step)[:-1]:
+            edit.apply(model)
+            if not all(abs(weight).max() < HUGE for weight in model.weights.values()):
+                break
+            edit.apply(self.model)
+            kept.append(edit)
         self.step, self._recording = good.step, None
-        self.use_events(before_edits(self.events, good.step), good.step)
+        self.use_events(before_edits(self.events, good.step) + kept, good.step)
         self.history = [record for record in self.history if record["step"] <= good.step]
         del self.gradient_norms[good.step :]
         self.timeline.forget_after(good.step)

@@ -1,5 +1,5 @@
 // What a long job found stays on the device, so that a reload does not cost the reader the wait again.
-import { keep, recall } from "../shell/kept.js";
+import { keep, recall } from "../history/store.js";
 
 /**
  * @param {Figure} figure

@@ -35,7 +35,7 @@ export function wireJob(figure, work) {
     say(button, "Cancel");
     let toldAt = -PROGRESS_MS;
     const progress = (/** @type {number} */ share) => {
-      if (performance.now() - toldAt < PROGRESS_MS) return;
+      if (current !== job || performance.now() - toldAt < PROGRESS_MS) return;
       toldAt = performance.now();
       [bar.value, bar.hidden] = [share, false];
       say(status, percent(share));
@@ -60,10 +60,13 @@ export function wireJob(figure, work) {
  * @param {Figure<P>} figure
  * @param {(payload: P) => void} draw
  * @param {string[]} uses the panel's settings that its findings depend on
- * @param {{inOrder?: boolean}} [options] whether each task builds on the last
+ * @param {object} [options]
+ * @param {boolean} [options.inOrder] whether each task builds on the last
+ * @param {() => Summary["settings"]} [options.own] settings that it has controls of its own for
  */
-export function sweepFigure(figure, draw, uses, { inOrder = false } = {}) {
+export function sweepFigure(figure, draw, uses, { inOrder = false, own = () => ({}) } = {}) {
   const { engine, placing } = figure;
+  const chosen = () => ({ ...engine.run.settings, ...own() });
   const drawPayload = figure.drawer(draw);
   /** @typedef {{settings: Summary["settings"], payload: P}} Findings */
   const shipped = { settings: engine.page.run?.settings ?? {}, payload: placing.shipped?.payload };
@@ -81,7 +84,7 @@ export function sweepFigure(figure, draw, uses, { inOrder = false } = {}) {
   });
 
   const job = wireJob(figure, async (signal, progress) => {
-    const [{ settings }, started, before] = [engine.run, performance.now(), shown];
+    const [settings, started, before] = [chosen(), performance.now(), shown];
     const gathered = async (/** @type {Data[]} */ answers) => ({
       settings,
       payload: await figure.call("gather", {
@@ -116,7 +119,7 @@ export function sweepFigure(figure, draw, uses, { inOrder = false } = {}) {
   show(shipped);
   figure.onChange(() => {
     const differing = (/** @type {Findings} */ { settings }) =>
-      uses.filter((name) => settings[name] !== engine.run.settings[name]);
+      uses.filter((name) => settings[name] !== chosen()[name]);
     if (shown === shipped && whole && engine.isLive && !engine.isBusy && !differing(whole).length)
       show(whole);
     const changed = differing(shown).map((name) => settingText(engine.page, name, shown.settings[name]));
@@ -124,7 +127,7 @@ export function sweepFigure(figure, draw, uses, { inOrder = false } = {}) {
       figure.label(placing.shipped?.wish.link === undefined ? "" : "Stored runs, with the default settings.");
     else
       figure.label(
-        changed.length ? `The panel has changed since. These runs used ${changed.join(", ")}.` : "",
+        changed.length ? `A setting has changed since. These runs used ${changed.join(", ")}.` : "",
       );
     if (shown !== shipped && changed.length && !job.isRunning()) say(job.status, "");
   });

@@ -1,5 +1,5 @@
 // Brings a model's weights to Python, a checked piece at a time. Each piece is kept for the next try or visit.
-import { keep, recall, revise } from "../shell/kept.js";
+import { keep, recall, revise } from "../history/store.js";
 
 const AT_ONCE = 4;
 const STALL_MS = 120_000; // for one piece

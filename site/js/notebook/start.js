@@ -64,6 +64,14 @@ function keepStills(engine, kernel) {
   });
 }
 
+/** @param {RunEngine} engine whose earlier runs the kernel keeps, and not this browser */
+function inTheKernel(engine) {
+  const runs = new Runs(engine, { keeps: false });
+  runs.remark = () =>
+    engine.earlier.length ? "The run that this one replaced is in Python, as run.earlier[-1]." : "";
+  return runs;
+}
+
 /** @param {import("../shell/mount.js").Drawings} drawings */
 export async function start(drawings) {
   const [frame, panel] = [/** @type {Data} */ (frameElement), find(document, "[data-demo]")];
@@ -76,7 +84,7 @@ export async function start(drawings) {
   });
   if (frame) fitInto(frame);
   if (panel.id === "panel" && engine instanceof RunEngine)
-    await attach(document.body, new Runs(engine, { keeps: false }), drawings);
+    await attach(document.body, inTheKernel(engine), drawings);
   else {
     find(panel, "[data-drawing]").classList.add("figure");
     await mountAll(document.body, engine, drawings);

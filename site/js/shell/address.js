@@ -18,32 +18,38 @@ const canonical = (link) => String([...runFields(new URLSearchParams(link))].toS
  */
 export function followAddress(runs, onOptions) {
   const { engine } = runs;
-  let [writtenAt, timer] = [0, 0];
+  let [writtenAt, timer, hasTravelled] = [0, 0, false];
   /** @type {{address: string, source: string} | undefined} a hosted run stays named so until it changes */
   let hosted;
 
-  function hash() {
+  /** @param {string} address */
+  function hash(address) {
     const fields = hashFields();
     const options = [...fields].filter(([key]) => PAGE_KEYS.includes(key) && key !== "speed");
     if (engine.speed !== "normal") options.unshift(["speed", engine.speed]);
-    const address = runs.keeper.address;
-    if (fields.has("src") && !history.state?.token) hosted = { address, source: String(runFields(fields)) };
+    if (fields.has("src") && !history.state?.token) hosted ??= { address, source: String(runFields(fields)) };
     const run = hosted?.address === address ? hosted.source : address;
     return [run, String(new URLSearchParams(options))].filter(Boolean).join("&");
   }
 
   function write() {
     timer = 0;
-    if (!engine.isLive || runs.isOpening) return;
-    const wanted = hash();
+    const { address, left } = runs.versions;
+    if (!engine.isLive || runs.isOpening || address === undefined) return;
+    const wanted = hash(address);
     const isAnchor = location.hash.length > 1 && !location.hash.includes("=");
     const target = wanted ? `#${wanted}` : isAnchor ? location.hash : "";
     // Other articles on the same demo are handed the run.
-    for (const link of findAll(document, "a[data-carries-run]")) link.hash = runs.keeper.address;
+    for (const link of findAll(document, "a[data-carries-run]")) link.hash = address;
     if (target === location.hash && history.state?.token === engine.token) return;
     writtenAt = performance.now();
     try {
-      history.replaceState({ token: engine.token }, "", `${location.href.split("#")[0]}${target}`);
+      // So that Back undoes the replacing of a run. A frame's Back is its host's.
+      const isReplaced = left && left.token !== engine.token && left.token === history.state?.token;
+      const [page, isStep] = [location.href.split("#")[0], isReplaced && parent === window && !hasTravelled];
+      if (left && isStep) history.replaceState(history.state, "", `${page}#${hash(left.address)}`);
+      history[isStep ? "pushState" : "replaceState"]({ token: engine.token }, "", `${page}${target}`);
+      hasTravelled = false;
     } catch {
       timer = setTimeout(write, 4 * WHILE_TRAINING_MS);
     }
@@ -62,13 +68,14 @@ export function followAddress(runs, onOptions) {
     const isAnchor = location.hash.length > 1 && !String(fields);
     const isThisRun = history.state?.token
       ? history.state.token === engine.token
-      : isAnchor || canonical(fields) === canonical(runs.keeper.address);
+      : isAnchor || canonical(fields) === canonical(runs.versions.address ?? "kept");
     if (isThisRun && !runs.isOpening) {
       if (!history.state && !isAnchor) runs.useSpeed(fields);
       // After the browser has scrolled to the anchor.
       return void setTimeout(() => engine.update());
     }
     if (isAnchor && !history.state) return;
+    [hosted, hasTravelled] = [undefined, true];
     engine.play(false);
     runs.open(fields);
   });

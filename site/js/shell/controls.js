@@ -38,7 +38,9 @@ function actionsOf(runs) {
     replay: onWhatIsShown(() => runs.replay()),
     afresh: onWhatIsShown(() => runs.restart({}, true)),
     "start-over": onWhatIsShown(() => runs.restart({ seed: otherSeed() }, false)),
-    retry: () => runs.reconnect(),
+    retry: () => runs.retry(),
+    undo: () => engine.send("undo", { everything: false }),
+    "bring-back": () => runs.before && runs.bringBack(runs.before),
     recover: () => engine.send("recover"),
   };
 }

@@ -15,7 +15,7 @@ const NOT_RUNNING = { error: "That could not be done, because Python is not runn
  * @typedef {import("./view.js").View} View
  * @typedef {import("./look.js").Wish} Wish
  * @typedef {Pick<import("../runtime/client.js").Python, "ready" | "ask" | "wait" | "close">} Python
- * @typedef {{result?: Data, error?: string, dropped?: boolean}} Outcome
+ * @typedef {{result?: Data, error?: string, dropped?: boolean, isDeclined?: boolean}} Outcome
  * @typedef {{command?: string, args: object, key?: string, settle: (outcome: Outcome) => void}} Order
  *
  * @typedef {object} Focus what the reader has pointed the figures at

@@ -1,6 +1,7 @@
-// What every page has, panel or not: terms defined in place, and its account of what is kept.
+// What every page has, panel or not: terms defined in place, and its History.
+
+import { wireHistory } from "../history/dialog.js";
 import { find, findAll, make, say } from "./dom.js";
-import { forgetAll, unsafeWork } from "./kept.js";
 
 const GAP = 8;
 
@@ -19,28 +20,11 @@ function defineInPlace() {
   });
 }
 
-function warnOfUnkeptWork() {
-  const warning = find(document, ".unkept");
-  addEventListener("untaught-kept", () => {
-    const failed = unsafeWork().filter((work) => work.failed);
-    warning.hidden = !failed.length;
-    find(warning, "button").hidden = !failed.some(({ name }) => name === "run");
-  });
-  addEventListener("beforeunload", (event) => unsafeWork().length && event.preventDefault());
-}
-
 export function enliven() {
   defineInPlace();
-  warnOfUnkeptWork();
+  wireHistory();
   const menu = find(document, ".menu");
   addEventListener("click", ({ target }) => menu?.contains(target) || menu?.removeAttribute("open"));
-  for (const button of findAll(document, "[data-forget]")) {
-    const label = button.textContent;
-    button.onclick = async () => {
-      say(button, (await forgetAll()) ? "Forgotten." : "This browser’s storage did not answer. Try again.");
-      button.onblur = () => say(button, label);
-    };
-  }
   for (const line of findAll(document, "[data-wheel]")) {
     if (location.protocol.startsWith("http"))
       say(line, `pip install ${new URL(line.dataset.wheel, location.href)}`);

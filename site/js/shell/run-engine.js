@@ -7,6 +7,8 @@ import { Pace, SPEEDS } from "./pace.js";
 
 const SLICE_SECONDS = 0.1;
 const EARLIER_RUNS = 6;
+const REPLACING = ["restart", "replay", "open", "load", "use_data"];
+const UNDOING = ["undo", "recover"];
 const EXACT = "It replays this run up to this step.";
 const NOT_EXACT = "It repeats the experiment in a browser’s arithmetic, so not to these very weights.";
 
@@ -29,6 +31,8 @@ export class RunEngine extends Engine {
   token = "";
   /** @type {Summary[]} how earlier runs ended */
   earlier = [];
+  /** @type {(args: object) => Promise<boolean>} whether a command that loses the run on show may go ahead */
+  beforeReplacing = async () => true;
   #pace = new Pace();
   #intent = 0; // counts the reader's starts, so that the end of an old run cannot stop a new one
 
@@ -124,10 +128,15 @@ export class RunEngine extends Engine {
    * @param {object} args
    */
   async obey(command, args) {
+    const forks = UNDOING.includes(command) || (this.run.replayTo && ["change", "edit"].includes(command));
+    if (this.isLive && (forks || REPLACING.includes(command)) && !(await this.beforeReplacing(args))) {
+      this.playing = false;
+      return { error: "Your run has not been replaced.", isDeclined: true };
+    }
     const before = this.run;
     const outcome = await super.obey(command, args);
     const isSameWorld = command === "restart" || command === "replay";
-    if (!outcome.error && (isSameWorld || ["open", "load", "use_data"].includes(command)))
+    if (!outcome.error && REPLACING.includes(command))
       this.#succeed(before, isSameWorld || !this.page.takesData, isSameWorld);
     return outcome;
   }

@@ -1,14 +1,13 @@
 // A run's file and its curves, to take away or to open.
 import { find, findAll, part } from "./dom.js";
 import { download, onFile } from "./files.js";
-import { cherish } from "./kept.js";
 import { messageIn } from "./messages.js";
 
 /**
  * @param {HTMLElement} panel
- * @param {RunEngine} engine
+ * @param {import("./runs.js").Runs} runs
  */
-export function wireRunFiles(panel, engine) {
+export function wireRunFiles(panel, { engine, versions }) {
   const toolbar = find(panel, ".toolbar");
   if (!toolbar) return;
   const report = messageIn(part(toolbar, "shared"), engine);
@@ -31,18 +30,18 @@ export function wireRunFiles(panel, engine) {
     save: async () => {
       const content = await ask("save");
       if (content) download(`${engine.run.stem}.npz`, new Blob([content]));
-      if (content) cherish("run", Promise.resolve(true));
+      if (content) versions.exported();
     },
     open: () => part(toolbar, "run-file").click(),
   };
   Object.assign(engine.actions, actions);
-  const load = async (/** @type {Promise<Uint8Array>} */ file) => {
+  const load = async (/** @type {Promise<Uint8Array>} */ file, /** @type {string} */ name) => {
     if (engine.isLive) engine.play(false);
     return (
       (
         await engine.send(
           "load",
-          file.then((content) => ({ content })),
+          file.then((content) => ({ content, name })),
         )
       ).error ?? ""
     );

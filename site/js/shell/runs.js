@@ -1,12 +1,13 @@
 // The ways a run begins: from an address, with new settings, or again after a fault.
+
+import { RunVersions } from "../history/runs.js";
 import { Fault } from "../runtime/fault.js";
-import { Keeper } from "./keeper.js";
 import { SPEEDS } from "./pace.js";
 
 /** Parts of the hash that are about the page and not the experiment. */
 export const PAGE_KEYS = ["theme", "controls", "figure", "run", "lead", "args", "speed"];
 const MOST_RUN_BYTES = 100e6;
-const SPARE_PATIENCE_MS = 3000; // for storage, when the link can be replayed instead
+const STORAGE_PATIENCE_MS = 3000; // for storage, when the link can be replayed instead
 
 /** @param {URLSearchParams} fields */
 export const runFields = (fields) =>
@@ -21,15 +22,20 @@ async function fetched(source) {
     throw new Error("It is unreachable, or its host does not send Access-Control-Allow-Origin.");
   });
   if (!response.ok) throw new Error(`Its host answered ${response.status}.`);
-  const file = await response.blob();
+  const file = await response.blob().catch(() => {
+    throw new Error("The download was cut off.");
+  });
   if (file.size > MOST_RUN_BYTES) throw new Error(`It is larger than ${MOST_RUN_BYTES / 1e6} MB.`);
   return new Uint8Array(await file.arrayBuffer());
 }
 
 export class Runs {
+  remark = () => ""; // when there is nothing else to say
   #notice = { text: "", token: "" };
   /** @type {{fields: URLSearchParams, giveUp: () => void} | undefined} an address that is not open yet */
   #asked;
+  /** @type {{fields: URLSearchParams, token: string} | undefined} a hosted run that did not arrive */
+  #unreached;
 
   /**
    * @param {RunEngine} engine
@@ -37,12 +43,13 @@ export class Runs {
    */
   constructor(engine, { keeps = true } = {}) {
     this.engine = engine;
-    this.keeper = new Keeper(engine, () => this.isOpening || !keeps);
+    this.versions = new RunVersions(engine, () => this.isOpening);
+    if (keeps) this.versions.start();
   }
 
   /** What there is to say about how this run began. */
   get notice() {
-    return this.#notice.token === this.engine.token ? this.#notice.text : "";
+    return (this.#notice.token === this.engine.token && this.#notice.text) || this.remark();
   }
 
   get isOpening() {
@@ -64,7 +71,7 @@ export class Runs {
 
   /** @param {URLSearchParams} given */
   async open(given) {
-    const { engine, keeper } = this;
+    const { engine, versions } = this;
     const [fields, speed] = [runFields(given), this.useSpeed(given)];
     const [source, name] = [fields.get("src"), fields.get("kept")];
     engine.isAsBuilt &&= !String(fields);
@@ -73,32 +80,42 @@ export class Runs {
     this.#asked = asked;
 
     let unreachable = "";
-    const content = new Promise((found) => {
+    /** @type {Promise<{content?: Uint8Array, name: string, id?: string} | undefined>} */
+    const file = new Promise((found) => {
       asked.giveUp = () => found(undefined);
       const fail = (/** @type {Error} */ error) => {
         unreachable = error.message;
         found(undefined);
       };
-      if (source) fetched(source).then(found, fail);
-      else if (name || fields.has("step")) keeper.recall(fields).then(found);
+      if (source)
+        fetched(source).then(
+          (content) => found({ content, name: source.split(/[?#]/)[0].split("/").pop() ?? "" }),
+          fail,
+        );
+      else if (name || fields.has("step")) versions.find(fields).then(found);
       else found(undefined);
-      if (!source && !name) setTimeout(found, SPARE_PATIENCE_MS);
+      if (!source && !name) setTimeout(found, STORAGE_PATIENCE_MS);
     });
     const settings = name ? [] : [...fields].filter(([key]) => key !== "src");
     const link = String(new URLSearchParams([...settings, ...(speed ? [["speed", speed]] : [])]));
     const step = name ? Number(fields.get("step")) || 0 : 0;
-    const { result, error } = await engine.send(
+    const { result, error, isDeclined } = await engine.send(
       "open",
-      content.then((file) => ({ link, content: file, step })),
+      file.then((found) => ({ link, content: found?.content, name: found?.name, step })),
     );
+    if (isDeclined) {
+      this.#asked = undefined;
+      return this.notify(String(error));
+    }
     if (error && !engine.fault) engine.fail(new Fault(error, false));
     if (this.#asked !== asked || engine.fault) return;
 
     const problems = result.problems.length ? ["Part of this link was left out.", ...result.problems] : [];
-    const refusal = unreachable || result.refusal;
+    const [refusal, { id, content } = {}] = [unreachable || result.refusal, await file];
+    this.#unreached = unreachable ? { fields: given, token: engine.token } : undefined;
     if (source && refusal) problems.unshift(`${source} could not be opened. ${refusal}`);
     if (name && refusal) problems.unshift(`The run that this address names could not be opened. ${refusal}`);
-    else if (name && (await content)) keeper.opened(name);
+    else if (id && content && !refusal) versions.opened(id);
     else if (name)
       problems.unshift("That address names a run that this browser does not keep, so this is a new one.");
 
@@ -132,9 +149,26 @@ export class Runs {
     );
   }
 
-  /** After a fault: the same run again, from its kept file if there is one, and by replay. */
-  reconnect() {
-    const fields = this.#asked?.fields ?? new URLSearchParams(this.keeper.address);
+  get canRetry() {
+    return this.engine.fault?.canRetry ?? this.#unreached?.token === this.engine.token;
+  }
+
+  /** The run that was replaced by the one on show, until that one is finished. */
+  get before() {
+    const [{ left }, { run, token }] = [this.versions, this.engine];
+    return left && left.token !== token && !run.atEnd ? left.address : undefined;
+  }
+
+  /** @param {string} address */
+  bringBack(address) {
+    this.engine.play(false);
+    return this.open(new URLSearchParams(address));
+  }
+
+  /** A hosted run again; or after a fault the same run, from its kept file if there is one, and by replay. */
+  retry() {
+    if (!this.engine.fault) return this.#unreached && this.open(this.#unreached.fields);
+    const fields = this.#asked?.fields ?? new URLSearchParams(this.versions.address);
     this.engine.connect();
     return this.open(fields);
   }

@@ -1,10 +1,11 @@
 // Brings a panel and its figures to life.
 import { typefaceOrPatience } from "../charts/canvas.js";
 import { d3Loaded } from "../charts/d3.js";
+import { offerHistory } from "../history/dialog.js";
 import { Python } from "../runtime/client.js";
 import { followAddress, hashFields } from "./address.js";
 import { wireControls } from "./controls.js";
-import { find, findAll, part } from "./dom.js";
+import { find, findAll, part, reveal } from "./dom.js";
 import {
   applyPageOptions,
   chooseFigures,
@@ -14,7 +15,6 @@ import {
   sharedRun,
 } from "./embedded.js";
 import { guardSliders } from "./gestures.js";
-import { listKeptRuns } from "./kept-runs.js";
 import { linkHeads, mount } from "./mount.js";
 import { showRewinding } from "./rewind.js";
 import { RunEngine } from "./run-engine.js";
@@ -75,8 +75,14 @@ export async function attach(root, runs, drawings) {
   showStatus(root, runs, complaintsAboutOptions);
   showRewinding(root, engine);
   wireSharing(panel, engine);
-  wireRunFiles(panel, engine);
-  listKeptRuns(panel, runs);
+  wireRunFiles(panel, runs);
+  offerHistory(runs.versions.shelf, {
+    open: ({ id, link }) => {
+      reveal(panel);
+      runs.bringBack(link ?? `kept=${id}`);
+    },
+    isOwing: () => runs.versions.isOwing && !engine.fault,
+  });
   await mountAll(root, engine, drawings);
 }
 

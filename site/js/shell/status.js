@@ -82,7 +82,9 @@ export function showStatus(root, runs, complaints) {
       [runs.notice, complaints(), unseenSettings(root, engine)].filter(Boolean).join(" "),
     );
     progress.value = state === "loading" && download ? download.loaded / download.total : lapShare(run);
-    find(panel, "[data-action=retry]").hidden = !fault?.canRetry;
+    find(panel, "[data-action=retry]").hidden = !runs.canRetry;
+    find(panel, "[data-action=undo]").hidden = !run.undoable || Boolean(fault || run.fault);
+    find(panel, "[data-action=bring-back]").hidden = !runs.before || Boolean(fault);
     find(panel, "[data-action=recover]").hidden = Boolean(fault) || !run.fault;
 
     const then = (focus.moment ?? Number.NaN) * run.batch;

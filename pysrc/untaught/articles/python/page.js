@@ -1,8 +1,10 @@
 // The Python page. PyScript supplies the editors; running goes through here, so that output stays text.
+
+import { offerHistory } from "untaught/history/dialog.js";
+import { opening as firstWords, Typed } from "untaught/history/typed.js";
 import { checkBrowser } from "untaught/runtime/client.js";
-import { find, findAll, make, part, say } from "untaught/shell/dom.js";
+import { find, findAll, make, part, reveal, say } from "untaught/shell/dom.js";
 import { download, onFile } from "untaught/shell/files.js";
-import { cherish, keep, recall } from "untaught/shell/kept.js";
 import { Interpreter } from "./interpreter.js";
 import { asNotebook } from "./ipynb.js";
 
@@ -16,6 +18,8 @@ let interpreter;
 /** @type {Set<HTMLElement>} the cells that this interpreter has run */
 const done = new Set();
 const tools = find(document, "[data-tools]");
+/** @type {Map<string, {cell: HTMLElement, put: (version: Data, code: string) => void}>} by each one's original code */
+const editors = new Map();
 let running = false;
 let config = "";
 let opening = ""; // the code that opens the reader's saved run, while the cells have that one
@@ -110,29 +114,32 @@ function wire(cell) {
   find(cell, ".py-editor-input").removeAttribute("aria-label");
   editor.append(make("style", {}, DARKER_F_STRINGS));
   editor.activeElement?.blur();
-  const [original, key, restore] = [
-    script.code,
-    `python cell ${part(cell, "listing").textContent}`,
-    part(cell, "restore"),
-  ];
-  let kept = original;
-  const remember = () => {
-    restore.hidden = script.code === original;
-    if (script.code !== kept) cherish(key, keep(key, restore.hidden ? undefined : script.code));
-    kept = script.code;
+  const [original, slot, restore] = [script.code, part(cell, "listing").textContent, part(cell, "restore")];
+  const versions = new Typed("python", slot, cell);
+  let known = original;
+  const notice = () => {
+    const { code } = script;
+    const added = code.split("\n").find((/** @type {string} */ line) => !original.includes(line)) ?? code;
+    restore.hidden = code === original;
+    if (code !== known && restore.hidden) versions.setAside();
+    else if (code !== known)
+      versions.write(code, { name: `Cell ${cells.indexOf(cell) + 1}: ${firstWords(added)}` });
+    known = code;
   };
-  recall(key).then((code) => {
-    if (code !== undefined && script.code === original) script.code = code;
-    kept = code ?? original;
-    remember();
-    new MutationObserver(remember).observe(find(editor, ".cm-content"), {
-      subtree: true,
-      childList: true,
-      characterData: true,
-    });
+  const put = (/** @type {Data} */ version, /** @type {string} */ code) => {
+    script.code = known = code;
+    versions.carryOn(version);
+    notice();
+  };
+  new MutationObserver(notice).observe(find(editor, ".cm-content"), {
+    subtree: true,
+    childList: true,
+    characterData: true,
   });
+  editors.set(slot, { cell, put });
+  versions.standing().then((kept) => kept && script.code === original && put(kept.version, kept.text));
   restore.onclick = () => {
-    script.code = original; // the editor's own undo brings the reader's back
+    script.code = original;
   };
   part(cell, "listing").remove();
   part(cell, "run").onclick = () => run(cell);
@@ -176,6 +183,14 @@ function wireTools() {
 
 async function start() {
   wireTools();
+  offerHistory("python", {
+    open(version, code) {
+      // The cell that it was written in may since have been rewritten.
+      const editor = editors.get(String(version.slot)) ?? [...editors.values()].at(-1);
+      editor?.put(version, code);
+      if (editor) reveal(editor.cell);
+    },
+  });
   for (const cell of cells) find(cell, "script").addEventListener("py-editor", () => wire(cell));
   try {
     checkBrowser();

@@ -1,6 +1,7 @@
 import { lines } from "untaught/charts/lines.js";
 import { SHARE_AXIS } from "untaught/kit/curves.js";
 import { sweepFigure } from "untaught/kit/sweep.js";
+import { say } from "untaught/shell/dom.js";
 import { count } from "untaught/shell/format.js";
 
 const RUNNERS = [
@@ -23,5 +24,13 @@ export default function race(figure) {
         height: 260,
       },
     );
-  sweepFigure(figure, draw, ["seed", "swaps"], { inOrder: true });
+  const swaps = figure.part("swaps");
+  swaps.oninput = () => {
+    say(figure.part("length"), swaps.value);
+    figure.engine.update();
+  };
+  sweepFigure(figure, draw, ["seed", "swaps"], {
+    inOrder: true,
+    own: () => ({ swaps: Number(swaps.value) }),
+  });
 }

@@ -1,16 +1,18 @@
 import * as d3 from "untaught/charts/d3.js";
 import { lines } from "untaught/charts/lines.js";
+import { offerHistory } from "untaught/history/dialog.js";
+import { opening, Typed } from "untaught/history/typed.js";
+import { add as addVersion, contentOf, newId } from "untaught/history/versions.js";
 import { SHARE_AXIS } from "untaught/kit/curves.js";
 import { keepsFindings } from "untaught/kit/findings.js";
 import { workThrough } from "untaught/kit/pool.js";
 import { wireJob } from "untaught/kit/sweep.js";
-import { fillTable, find, findAll, make, offer, say } from "untaught/shell/dom.js";
+import { fillTable, find, findAll, make, offer, reveal, say } from "untaught/shell/dom.js";
 import { bytesOf, download } from "untaught/shell/files.js";
 import { count, fixed, formats } from "untaught/shell/format.js";
-import { cherish, keep, recall } from "untaught/shell/kept.js";
 import { linksIn, pageOf } from "./class-links.js";
 
-const KEPT = "class links";
+const SHELF = "class";
 const MOST_RUNS = 200;
 const MOST_FILE_BYTES = 100e6;
 
@@ -54,8 +56,10 @@ export default function overlay(figure) {
     figure.part(name),
   );
   const demoOfPage = new Map(JSON.parse(figure.part("pages").textContent));
-  /** @type {Map<string, File>} */
-  const files = new Map();
+  /** @type {{id: string, name: string}[]} each is a version of its own */
+  let files = [];
+  const typed = new Typed(SHELF, "links", pasted);
+  const asked = () => [pasted.value, ...files.map(({ id }) => id)].join("\n");
   /** @type {Entry[]} */
   let found = [];
 
@@ -130,35 +134,45 @@ export default function overlay(figure) {
     figure.part("problems").replaceChildren(...problems.map((problem) => make("li", {}, problem)));
     show({ entries });
   };
-  const lastPasted = recall(KEPT).then((text) => {
-    // What was typed before storage answered joins what was kept.
-    if (text && !pasted.value.includes(text)) pasted.value = [text, pasted.value].filter(Boolean).join("\n");
+  /** @type {(version: import("untaught/history/versions.js").Version, text: string) => void} */
+  const put = (version, text) => {
+    [pasted.value, files] = [text, version.more?.files ?? []];
+    typed.carryOn(version);
+    showFiles();
+  };
+  const restored = typed.standing().then((kept) => kept && !asked() && put(kept.version, kept.text));
+  offerHistory(SHELF, {
+    open(version, content) {
+      if (version.slot === "links") put(version, content);
+      else if (!files.some(({ id }) => id === version.id)) remember([{ id: version.id, name: version.name }]);
+      reveal(figure.element);
+    },
   });
   /** @type {Parameters<typeof report>[0] | undefined} the last chart that was finished */
   let whole;
   const keepReport = keepsFindings(figure, async (kept) => {
-    await lastPasted;
-    if (kept.links !== pasted.value) return;
+    await restored;
+    if (kept.links !== asked()) return;
     whole = kept;
     report(kept);
     figure.label("As you last drew it");
   });
 
   wireJob(figure, async (signal, progress) => {
-    const read = async (/** @type {File} */ each) => ({
+    const read = async (/** @type {Data} */ each) => ({
       source: `“${each.name}”`,
       task: {
         name: each.name.replace(/\.npz$/i, ""),
-        content:
-          each.size > MOST_FILE_BYTES ? new Uint8Array() : await bytesOf(each).catch(() => new Uint8Array()),
+        content: (await contentOf(each)) ?? new Uint8Array(),
       },
     });
-    const links = pasted.value;
-    const linked = linksIn(links).map(({ name, link, line }) => ({
+    await reading;
+    const links = asked();
+    const linked = linksIn(pasted.value).map(({ name, link, line }) => ({
       source: `Line ${line}`,
       task: { name, link, demo: demoOfPage.get(pageOf(link)) },
     }));
-    const given = [...linked, ...(await Promise.all([...files.values()].map(read)))];
+    const given = [...linked, ...(await Promise.all(files.map(read)))];
     if (!given.length) return "Paste some links, or drop some run files, first.";
     if (given.length > MOST_RUNS) return `That is ${given.length} runs, and the limit is ${MOST_RUNS}.`;
     const showAll = (/** @type {Data[]} */ sofar) => {
@@ -184,37 +198,64 @@ export default function overlay(figure) {
     return `Done: ${results.filter(({ payload }) => payload).length} of ${given.length} used.`;
   });
 
-  /** @param {Iterable<File>} more */
-  function add(more) {
-    for (const each of more) files.set(`${each.name} ${each.size} ${each.lastModified}`, each);
-    say(figure.part("files"), files.size ? `${files.size} run file${files.size > 1 ? "s" : ""} added.` : "");
-    figure.part("remove").hidden = !files.size;
+  function showFiles() {
+    say(
+      figure.part("files"),
+      files.length ? `${files.length} run file${files.length > 1 ? "s" : ""} added.` : "",
+    );
+    figure.part("remove").hidden = !files.length;
     if (!findAll(figure.element, "progress:not([hidden])").length) say(figure.part("job-status"), "");
+  }
+
+  /** @param {typeof files} more */
+  function remember(more = []) {
+    files = [...files.filter(({ id }) => !more.some((each) => each.id === id)), ...more];
+    const parts = [
+      pasted.value.trim() && opening(pasted.value),
+      files.length && `${files.length} added as files`,
+    ].filter(Boolean);
+    typed.write(pasted.value, {
+      name: parts.length ? `A class: ${parts.join(", and ")}` : "",
+      more: { files },
+    });
+    showFiles();
+  }
+
+  /** @type {Promise<unknown>} */
+  let reading = Promise.resolve();
+  /** @type {Map<string, string>} so that a file which is added twice counts once */
+  const ids = new Map();
+  /** @param {File[]} chosen */
+  function addFiles(chosen) {
+    const keep = async (/** @type {File} */ each) => {
+      const [key, nothing] = [`${each.name} ${each.size} ${each.lastModified}`, new Uint8Array()];
+      const [id, { name }] = [ids.get(key) ?? newId(), each];
+      ids.set(key, id);
+      const content = each.size > MOST_FILE_BYTES ? nothing : await bytesOf(each).catch(() => nothing);
+      addVersion({ id, shelf: SHELF, slot: "file", name }, content);
+      return { id, name };
+    };
+    reading = Promise.all([reading, ...chosen.map(keep)]).then(([, ...kept]) => remember(kept));
   }
 
   figure.part("choose").onclick = () => file.click();
   figure.part("remove").onclick = () => {
-    files.clear();
-    add([]);
+    files = [];
+    typed.carryOn({ id: "" });
+    remember();
   };
   file.onchange = () => {
-    add(file.files);
+    addFiles([...file.files]);
     file.value = "";
   };
   figure.element.ondragover = (event) => event.preventDefault();
   figure.element.ondrop = (event) => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    add(event.dataTransfer.files);
+    addFiles([...event.dataTransfer.files]);
   };
   metric.onchange = () => figure.redraw();
   figure.part("csv").onclick = () => download("class-runs.csv", new Blob([asCsv(found)]));
-  pasted.oninput = () => {
-    cherish(
-      KEPT,
-      lastPasted.then(() => keep(KEPT, pasted.value)),
-    );
-    add([]);
-  };
+  pasted.oninput = () => remember();
   show({ entries: [] });
 }

@@ -55,6 +55,7 @@ export function gameEditor(root, report) {
   function paint(target) {
     const cell = /** @type {HTMLElement | null | undefined} */ (target?.closest("[data-row]"));
     if (!cell) return;
+    names.blur(); // so that the game has the players that the table shows
     const [odds, column] = [game.table[Number(cell.dataset.row)], Number(cell.dataset.column)];
     // A stroke that starts on the brush's own value erases.
     stroke ??= odds[column] === Number(brush.value) ? 0 : Number(brush.value);
@@ -112,8 +113,22 @@ export function gameEditor(root, report) {
     return game;
   }
 
-  names.oninput = calls.oninput = () => onChange({ ...renamed(), calls: Number(calls.value) }, false);
-  names.onchange = calls.onchange = () => onChange(show({ ...renamed(), calls: Number(calls.value) }));
+  names.oninput = calls.oninput = () => {
+    // The table follows at once, but its odds go by the names as they were before this typing.
+    const [before, typed] = [game, { ...renamed(), calls: Number(calls.value) }];
+    show(typed);
+    game = before;
+    onChange(typed, false);
+  };
+  // Putting the game to use moves what is below it, so that must not happen in the middle of a press.
+  let isPressing = false;
+  for (const event of ["pointerdown", "pointerup", "pointercancel"])
+    document.addEventListener(event, () => (isPressing = event === "pointerdown"), { capture: true });
+  names.onchange = calls.onchange = () => {
+    const typed = { ...renamed(), calls: Number(calls.value) };
+    if (typed.players.length <= Number(names.dataset.most)) game = typed;
+    onChange(typed, !isPressing);
+  };
 
   return (given, editing) => {
     if (editing || JSON.stringify(given) !== JSON.stringify(game)) {

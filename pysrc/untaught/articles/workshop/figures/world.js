@@ -1,14 +1,20 @@
 // Where the workshop's world comes from: a preset, the game editor, pasted text or a file.
-import { find, findAll, make, offer, say } from "untaught/shell/dom.js";
+
+import { offerHistory } from "untaught/history/dialog.js";
+import { opening, Typed, thisTab } from "untaught/history/typed.js";
+import { find, findAll, make, reveal, say } from "untaught/shell/dom.js";
 import { onFile } from "untaught/shell/files.js";
-import { Drafts, nameOf } from "./drafts.js";
 import { gameEditor } from "./game-editor.js";
 import { showPicker, tokenRow } from "./picker.js";
 
 const TYPING_PAUSE_MS = 350;
 const TOO_LONG = "Your data is in use, but too long to edit here.";
 
-/** @typedef {import("./drafts.js").Draft} Draft */
+const SHELF = "workshop";
+const TAB = "untaught workshop tab";
+const OPENED = "untaught workshop opened"; // the draft last taken from History, and the data that it was put over
+
+/** @typedef {import("untaught/history/versions.js").Version} Version */
 
 /** @param {string | Promise<Uint8Array>} data */
 const bytesOf = (data) => (typeof data === "string" ? new TextEncoder().encode(data) : data);
@@ -16,9 +22,7 @@ const bytesOf = (data) => (typeof data === "string" ? new TextEncoder().encode(d
 /** @param {Figure<Payloads.workshop.world>} figure */
 export default function world(figure) {
   const { engine, element } = figure;
-  const [problem, pasted, file, earlier] = ["problem", "pasted", "file", "earlier"].map((name) =>
-    figure.part(name),
-  );
+  const [problem, pasted, file] = ["problem", "pasted", "file"].map((name) => figure.part(name));
   /** @type {Record<string, string>} what each tab shows */
   const shown = { game: "", sentences: "", pairs: "", grammar: "" };
   /** @type {Set<string>} the tabs whose content the reader has chosen on this visit */
@@ -35,7 +39,12 @@ export default function world(figure) {
   let tokensAsked = ""; // for a draft that is not in use yet
   /** @type {{data: Promise<Uint8Array>, name: string} | undefined} a file that the tab shows, but its box cannot */
   let held;
-  const drafts = new Drafts(refresh);
+  const drafts = Object.fromEntries(
+    Object.keys(shown).map((kind) => [
+      kind,
+      new Typed(SHELF, kind, kind === "game" ? figure.part("players") : pasted),
+    ]),
+  );
 
   /** @param {string} message */
   function complain(message) {
@@ -65,17 +74,6 @@ export default function world(figure) {
     for (const section of findAll(element, "[data-for]")) section.hidden = !section.dataset.for.includes(tab);
     if (tab !== "game" && pasted.value !== shown[tab]) pasted.value = shown[tab];
     pasted.placeholder = inUse.source === null && tab === inUse.kind ? TOO_LONG : "";
-    const others = drafts.others(tab, shown[tab]);
-    for (const button of findAll(element, "[data-part=bring-back]")) {
-      button.hidden = !others.length;
-      button.onclick = () => bringBack(others[0]);
-    }
-    const openings = others.map(({ text }) =>
-      (tab === "game" ? JSON.parse(text).players.join(", ") : text).slice(0, 40),
-    );
-    offer(earlier, [["", "Choose one"], ...openings.map((text, index) => [String(index), text])], "");
-    earlier.parentElement.hidden = others.length < 2;
-    earlier.onchange = () => bringBack(others[earlier.value]);
     // So that every button that trains does so on what the reader can see.
     engine.drafts[isPending ? "add" : "delete"](useShown);
     figure.part("account").classList.toggle("superseded", isPending);
@@ -90,33 +88,44 @@ export default function world(figure) {
   /**
    * @param {string} kind
    * @param {string} text
-   * @param {Draft} [draft] if it is one of the reader's own
+   * @param {Version} [draft] if it is one of the reader's own
    */
   function put(kind, text, draft) {
-    if (draft || text !== shown[kind]) drafts.open(kind, draft);
-    shown[kind] = kind === "game" && text ? showGame(JSON.parse(text), draft?.editing) : text;
+    if (draft) drafts[kind].carryOn(draft);
+    else if (text !== shown[kind]) drafts[kind].setAside();
+    shown[kind] = kind === "game" && text ? showGame(JSON.parse(text), draft?.more?.editing) : text;
     if (kind === "grammar") sampleGrammar();
   }
 
   /**
    * The reader has changed what the tab shows.
    * @param {string} text
-   * @param {Draft["editing"]} [editing]
+   * @param {import("./game-editor.js").Editing} [editing]
    */
   function edited(text, editing) {
     shown[tab] = text;
     touched.add(tab);
-    drafts.write({ kind: tab, text, editing, base: nameOf(inUse.source ?? "") });
+    const [typed, label] = [editing?.names ?? text, find(element, `[data-tab=${tab}]`).textContent];
+    const name = typed.trim() && `${label}: ${opening(typed)}`;
+    drafts[tab].write(text, { name, typed, more: { editing, base: engine.run.data } });
+    thisTab[TAB] = tab;
     held = undefined;
     complain("");
     compare();
   }
 
-  /** @param {Draft} draft */
-  function bringBack(draft) {
-    put(tab, draft.text, draft);
-    edited(shown[tab], draft.editing);
-  }
+  offerHistory(SHELF, {
+    open(version, text) {
+      thisTab[TAB] = tab = String(version.slot);
+      thisTab[OPENED] = `${version.id} ${engine.run.data}`;
+      put(tab, text, version);
+      touched.add(tab);
+      held = undefined;
+      complain("");
+      compare();
+      reveal(element);
+    },
+  });
 
   /** How the tab's controls say that its data should be read. */
   function chosen() {
@@ -152,7 +161,7 @@ export default function world(figure) {
     figure.part("choices").replaceChildren(...ways);
     if (result?.table) pickColumns(result.table, data, given.kind, name);
     if (error) engine.play(false);
-    else [tokensAsked, picked[from]] = ["", given.columns];
+    else [tokensAsked, picked[from], thisTab[TAB]] = ["", given.columns, ""];
     if (!error && typeof data === "string" && given.kind === chosen().kind)
       inUse = { kind: from, text: data, source: data };
     if (error || isPending) compare();
@@ -183,7 +192,7 @@ export default function world(figure) {
 
   for (const each of findAll(element, "[data-tab]")) {
     each.onclick = () => {
-      tab = each.dataset.tab;
+      thisTab[TAB] = tab = each.dataset.tab;
       touched.add("tabs");
       held = undefined;
       complain("");
@@ -231,16 +240,20 @@ export default function world(figure) {
     take(event.dataTransfer.files[0]);
   };
 
-  /** Someone else's link shows its own data, as does a tab that was used meanwhile. Drafts stay one press away. */
-  function restore() {
-    const isFree = !touched.size && !engine.playing;
-    const fits = (/** @type {Draft} */ { kind, text, base }) =>
-      kind !== inUse.kind ||
-      text === inUse.text ||
-      (isFree && (inUse.source === "" || base === nameOf(inUse.source ?? "")));
-    const restored = drafts.latest.filter((draft) => !touched.has(draft.kind) && fits(draft));
-    for (const draft of restored) put(draft.kind, draft.text, draft);
-    if (isFree && restored.length && restored[0].base === nameOf(inUse.source ?? "")) tab = restored[0].kind;
+  /** A link shows its own data, unless a draft was typed over just that. Any other is in History. */
+  async function restore() {
+    const standing = (await Promise.all(Object.values(drafts).map((each) => each.standing()))).flatMap(
+      (each) => each ?? [],
+    );
+    const [isFree, { data }] = [!touched.size && !engine.playing, engine.run];
+    const isOverThis = (/** @type {Version} */ { id, more }) =>
+      isFree && (!data || more?.base === data || thisTab[OPENED] === `${id} ${data}`);
+    for (const { version, text } of standing.toSorted((a, b) => a.version.time - b.version.time)) {
+      const kind = String(version.slot);
+      if (touched.has(kind) || (kind === inUse.kind && text !== inUse.text && !isOverThis(version))) continue;
+      put(kind, text, version);
+      if (isOverThis(version) && kind === (thisTab[TAB] ?? (data ? "" : kind))) tab = kind;
+    }
     if (!sending) compare();
   }
 
@@ -270,7 +283,7 @@ export default function world(figure) {
       if (!isPending && kind === "sentences") readAs.value = settings.kind === read ? read : "prose";
       compare();
     }
-    if (engine.isLive && !hasRestored) drafts.loaded.then(restore);
+    if (engine.isLive && !hasRestored) restore();
     hasRestored ||= engine.isLive;
   }
 

@@ -1,7 +1,5 @@
 // What stays on this device between visits. Storage can take seconds to open, so silence never means "nothing".
 
-const FORGETTING_MS = 1500; // some private modes never answer
-
 /** @type {Promise<IDBDatabase> | undefined} */
 let opening;
 
@@ -18,7 +16,7 @@ const open = () =>
  * @param {(store: IDBObjectStore) => unknown} use
  * @returns {Promise<boolean>} whether they were made
  */
-async function withStore(use) {
+export async function withStore(use) {
   try {
     opening ??= open();
     const transaction = (await opening).transaction("kept", "readwrite");
@@ -63,27 +61,14 @@ export const revise = (key, change) =>
     };
   });
 
-/** Whether it is known to have worked. */
-export const forgetAll = () =>
-  Promise.race([
-    withStore((store) => store.clear()),
-    new Promise((resolve) => setTimeout(resolve, FORGETTING_MS, false)),
-  ]);
-
-/** @type {Map<string, {failed: boolean}>} the reader's work that is not safe yet, by name */
-const unsafe = new Map();
+/** @param {string} start of some keys */
+export const startingWith = (start) => IDBKeyRange.bound(start, `${start}\uffff`);
 
 /**
- * Follow the writing of something that cannot be remade. Until that has worked, leaving the page is questioned.
- * @param {string} name
- * @param {Promise<boolean>} writing
+ * Some private modes never answer.
+ * @template T
+ * @param {Promise<T>} answer
+ * @returns {Promise<T | undefined>}
  */
-export async function cherish(name, writing) {
-  const attempt = { failed: unsafe.get(name)?.failed ?? false };
-  unsafe.set(name, attempt);
-  attempt.failed = !(await writing);
-  if (!attempt.failed && unsafe.get(name) === attempt) unsafe.delete(name);
-  globalThis.dispatchEvent?.(new Event("untaught-kept"));
-}
-
-export const unsafeWork = () => [...unsafe].map(([name, { failed }]) => ({ name, failed }));
+export const promptly = (answer, milliseconds = 1500) =>
+  Promise.race([answer, new Promise((resolve) => setTimeout(resolve, milliseconds))]);
