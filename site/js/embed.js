@@ -10,7 +10,7 @@ dispatchEvent(new Event("untaught-homes"));
 
 const NOT_SETTINGS =
   /^(demo|id|name|run|class|style|width|height|loading|title|lang|dir|role|slot|hidden|tabindex|theme|caption|aria-.*|data-.*|on.*)$/;
-const OWN_TO_A_FRAME = ["controls", "args"];
+const OWN_TO_A_FRAME = ["controls", "args", "of-run", "at-step"];
 const FIRST_HEIGHT = 680;
 const MOST_HEIGHT = 40_000;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

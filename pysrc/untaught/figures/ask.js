@@ -11,5 +11,6 @@ export default function ask(figure) {
     figure.part("remark").className = good === null ? "" : good ? "right" : "wrong";
   };
   // An emptied box overrides the question that the author placed.
-  figure.watch(draw, { args: () => ({ ...sequenceOf(figure.engine), text: figure.engine.focus.text }) });
+  const args = () => ({ ...sequenceOf(figure.engine), text: figure.engine.focus.text });
+  figure.watch(draw, { args });
 }

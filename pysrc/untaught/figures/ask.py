@@ -4,10 +4,11 @@ from typing import TypedDict
 
 import numpy as np
 
-from untaught.basics import percent
+from untaught.basics import Array, percent
 from untaught.figures.kit.pointing import language
 from untaught.nn.guessing import log_probs
 from untaught.training.moment import Moment
+from untaught.training.on_worlds import WorldExperiment
 
 TITLE = "Ask it"
 
@@ -20,9 +21,17 @@ class Payload(TypedDict):
     verdict: str
 
 
+def _picked(moment: Moment, draw: int) -> Array:
+    """A question, if this stage or another has any. Otherwise an example, but for its last word."""
+    for stage in (moment.experiment, *moment.curriculum.stages):
+        if isinstance(stage, WorldExperiment) and stage.world.answer:
+            return stage.opening("", draw)
+    return moment.prompt("", draw).tokens[:-1]
+
+
 def view(moment: Moment, text: str = "", draw: int = 0) -> Payload:
     experiment, world = language(moment), moment.world
-    question = experiment.opening(text, draw, whole=True)
+    question = experiment.opening(text, draw, whole=True) if text.strip() else _picked(moment, draw)
     tokens = experiment.invent(question, 0, 0)
     guesses = log_probs(moment.model, np.array([tokens]))[0] if len(tokens) > len(question) else None
     asked = range(len(question) - 1, len(tokens) - 1)

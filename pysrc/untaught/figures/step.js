@@ -107,5 +107,5 @@ export default function step(figure) {
     tab.onclick = () => turnTo(index);
   });
   figure.part("next").onclick = () => turnTo(stage + 1);
-  figure.watch(draw, { follows: "rest" });
+  figure.watch(draw, { follows: "rest", isOfAnyMoment: true });
 }

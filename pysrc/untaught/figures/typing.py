@@ -2,10 +2,11 @@
 
 from typing import TypedDict
 
-from untaught.basics import percent
+from untaught.basics import UntaughtError, percent, quoted
 from untaught.figures.kit.pointing import likeliest
 from untaught.nn import ops
 from untaught.specimen import Specimen
+from untaught.worlds.language import MARKERS
 
 TITLE = ""
 TRAINED = False
@@ -18,7 +19,13 @@ class Payload(TypedDict):
 def view(specimen: Specimen, text: str = "") -> Payload:
     if not text:
         return Payload(verdict="")
-    prompt = specimen.prompt(text)
+    try:
+        prompt = specimen.prompt(text)
+    except UntaughtError as error:
+        example = specimen.model.vocabulary.decode(specimen.prompt().read[:12])
+        between = getattr(getattr(specimen, "world", None), "between", " ")
+        start = between.join(word for word in example if word not in MARKERS)
+        raise UntaughtError(f"{error} It can read {quoted(start, 70)}, for example.") from None
     probs = ops.softmax(ops.rows(specimen.model(prompt.read))[-1])
     (top,) = likeliest(specimen, prompt, probs, 1)
     return Payload(

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from heapq import heappop, heappush
 
 import numpy as np
 
 from untaught.basics import Array
 
 END_OF_TEXT = "<|endoftext|>"
+MOST_PIECES = 12  # in a row that end in the middle of a character
 _SPACES = "\t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 # `re` has no Unicode categories, so this runs on a copy in which each character stands for its kind.
 _WORD = re.compile(r"'(?:[stmd]|re|ve|ll)| ?[a-z]+| ?0+| ?['?]+|[ \n]+(?![^ \n])|[ \n]+")
@@ -37,14 +38,33 @@ class BytePairs:
         return len(self.spellings)
 
     def _merged(self, word: bytes) -> list[int]:
-        tokens, never = [self._ids[bytes([byte])] for byte in word], len(self._ranks)
-        while len(tokens) > 1:
-            ranks = [self._ranks.get(left * len(self) + right, never) for left, right in pairwise(tokens)]
-            if min(ranks) == never:
-                break
-            at = ranks.index(min(ranks))
-            tokens[at : at + 2] = [self._ids[self.spellings[tokens[at]] + self.spellings[tokens[at + 1]]]]
-        return tokens
+        """The best pair first, and of equals the earliest. A heap keeps a long word from taking for ever."""
+        tokens = [self._ids[bytes([byte])] for byte in word]
+        after, before = list(range(1, len(word) + 1)), list(range(-1, len(word)))
+        waiting: list[tuple[int, int]] = []
+
+        def rank(at: int) -> int | None:
+            is_pair = at >= 0 and tokens[at] >= 0 and after[at] < len(word)
+            return self._ranks.get(tokens[at] * len(self) + tokens[after[at]]) if is_pair else None
+
+        def offer(at: int) -> None:
+            if (found := rank(at)) is not None:
+                heappush(waiting, (found, at))
+
+        for at in range(len(word)):
+            offer(at)
+        while waiting:
+            offered, at = heappop(waiting)
+            if rank(at) == offered:
+                right = after[at]
+                tokens[at], tokens[right] = (
+                    self._ids[self.spellings[tokens[at]] + self.spellings[tokens[right]]],
+                    -1,
+                )
+                after[at], before[after[right]] = after[right], at
+                offer(before[at])
+                offer(at)
+        return [token for token in tokens if token >= 0]
 
     def encode(self, text: str, /, *, prepend_bos: bool = False) -> Array:
         tokens = []
@@ -60,5 +80,17 @@ class BytePairs:
     def text(self, tokens: Iterable[int]) -> str:
         return b"".join(self.spellings[token] for token in tokens).decode(errors="replace")
 
-    def label(self, token: int) -> str:
-        return "<end>" if token == self.end else self.text([token]).replace("\n", "↵").strip() or "␣"
+    def is_whole(self, tokens: Iterable[int]) -> bool:
+        """Whether they spell whole characters. One character can take up to four tokens."""
+        spelt = b"".join(self.spellings[token] for token in tokens)
+        return spelt.decode(errors="ignore").encode() == spelt
+
+    def labels(self, tokens: Iterable[int]) -> list[str]:
+        left, labels = list(tokens), list[str]()
+        while left:
+            count = next((count for count in range(1, MOST_PIECES + 1) if self.is_whole(left[:count])), 0)
+            text = self.text(left[:count]).replace(END_OF_TEXT, "<end>").replace("\n", "↵").strip() or "␣"
+            pieces = [f"{text} {at + 1}/{count}" for at in range(count)]
+            labels += pieces if count > 1 else [text] if count else [f"bytes {self.spellings[left[0]].hex()}"]
+            del left[: count or 1]
+        return labels

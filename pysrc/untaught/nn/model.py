@@ -31,7 +31,7 @@ class Words(Protocol):
 
     def text(self, tokens: Iterable[int]) -> str: ...
 
-    def label(self, token: int) -> str:
+    def labels(self, tokens: Iterable[int]) -> list[str]:
         """In a figure, where a blank would show nothing."""
 
 

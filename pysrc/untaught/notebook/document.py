@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from untaught import folders
 from untaught.basics import Json, finish
@@ -58,6 +58,8 @@ class Document(Draft):
     def _session(self) -> TrainingSession:
         assert isinstance(self.session, TrainingSession)
         return self.session
+
+        self.templates.filters["markdown"] = escape  # a caption here may be anyone's text
 
     def _require_demo(self) -> None:
         pass

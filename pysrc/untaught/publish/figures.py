@@ -17,7 +17,7 @@ from untaught.training.link import open_link
 
 STORED = "stored.json"
 # What a page may say about a figure, besides the arguments of its view.
-_OPTIONS = ("label", "height", "example", "another", "words", "truth", "beside")
+_OPTIONS = ("label", "height", "example", "another", "words", "truth", "beside", "uses")
 
 
 @dataclass
@@ -73,6 +73,8 @@ def place(article: Article, name: str, given: Json, is_in_panel: bool) -> Placin
         raise UntaughtError(f"the {name} figure is about a run, and this is a model alone.")
     if link and (problems := open_link(untrained(article.demo).demo, link).problems):
         raise UntaughtError(f"the {name} figure’s link cannot be opened. {problems[0]}")
+    for setting in options.get("uses", ()):
+        untrained(article.demo).demo.setting(setting)
     if unknown := [key for key in given if key not in takes]:
         known = ", ".join(["title", "caption", "at", "link", *takes])
         raise UntaughtError(f"the {name} figure takes no {quoted(unknown[0])}. It takes: {known}.")
@@ -138,6 +140,8 @@ def for_the_script(article: Article, placed: Placing, stored: Json) -> Json:
         "at": placed.at,
         "link": placed.link,
     }
+    if placed.address and placed.title != (usual := getattr(find_figure(placed.address), "TITLE", "")):
+        told["title"] = usual
     wish: Json = {"figure": placed.address, "args": placed.args}
     if placed.key in stored and article.stores(placed.is_in_panel):
         of_a_run = {"link": placed.link or "", "at": placed.at} if article.demo else {}

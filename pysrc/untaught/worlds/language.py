@@ -14,7 +14,13 @@ MARKERS = (PAD, BOS, EOS)
 PADDING, START, END = range(3)
 MOST_TOKENS = 128  # in one example, besides its markers
 NEXT_TOKEN = "next token"  # the skill that every world has
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 Sentence: TypeAlias = tuple[int, ...]  # from START to END
+
+
+def plainly(word: str) -> str:
+    """Without its capitals and its curly quotes, which a reader need not match."""
+    return word.casefold().translate(_STRAIGHT)
 
 
 def padded(sentences: Sequence[Sentence], padding: int = PADDING) -> Array:
@@ -85,8 +91,8 @@ class LanguageWorld(ABC):
         if len(words) > self.longest - 2:
             raise UntaughtError(f"That is too long: the longest example here has {self.longest - 2} tokens.")
         known = self.vocabulary.ids
-        any_case = {word.casefold(): word for word in known}
-        spelt = (word if word in known else any_case.get(word.casefold(), word) for word in words)
+        alike = {plainly(word): word for word in known}
+        spelt = (word if word in known else alike.get(plainly(word), word) for word in words)
         return self.vocabulary.encode([BOS, *spelt])
 
     def unpadded(self, example: Array) -> Array:

@@ -208,8 +208,16 @@ class World(LanguageWorld):
         known, words = self.vocabulary.ids, []
 
         def spelt(typed: str) -> str:
-            return next((each for each in (typed, typed.lower(), typed.upper()) if each in known), typed)
+            return next(
+                (each for each in (typed, typed.lower(), typed.upper(), typed.title()) if each in known),
+                typed,
+            )
 
+        # A mark that is a word here needs no space before it.
+        for mark in (mark for mark in PUNCTUATION if mark in known):
+            text = " ".join(
+                word if spelt(word) in known else word.replace(mark, f" {mark} ") for word in text.split()
+            )
         for word in map(spelt, text.split()):
             if word not in known:  # punctuation, or a blank to fill in, that this world has no use for
                 word = spelt(word.strip("".join(mark for mark in PUNCTUATION if mark not in known)))

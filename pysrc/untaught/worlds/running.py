@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from untaught.basics import Array, UntaughtError, quoted
-from untaught.worlds.language import MARKERS, LanguageWorld
+from untaught.worlds.language import MARKERS, LanguageWorld, plainly
 from untaught.worlds.tokens import clusters_in
 from untaught.worlds.vocabulary import Vocabulary
 
@@ -111,7 +111,13 @@ class RunningText(LanguageWorld):
     def read(self, text: str) -> Array:
         """The end of some typed text. With none, the model starts at a line's beginning."""
         start = [self.vocabulary.ids.get("\n", int(self.tokens[0]))]
-        return self.vocabulary.encode(text[-8 * WINDOW :])[-WINDOW:] if text else np.array(start)
+        known, letters = (
+            self.vocabulary.ids,
+            self.vocabulary.cut(unicodedata.normalize("NFC", text[-8 * WINDOW :])),
+        )
+        alike = {plainly(letter): letter for letter in sorted(known, key=lambda each: each in "’”")}
+        spelt = [each if each in known else alike.get(plainly(each), each) for each in letters]
+        return self.vocabulary.encode(spelt)[-WINDOW:] if text else np.array(start)
 
     def is_copied(self, tokens: Sequence[int]) -> Array:
         """For each token, whether it lies in a long stretch that the training text has too."""

@@ -41,5 +41,5 @@ class Vocabulary:
     def text(self, tokens: Iterable[int]) -> str:
         return " ".join(self.decode(tokens))
 
-    def label(self, token: int) -> str:
-        return visible(self.words[token])
+    def labels(self, tokens: Iterable[int]) -> list[str]:
+        return list(map(visible, self.decode(tokens)))

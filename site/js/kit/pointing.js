@@ -68,6 +68,7 @@ export function wireTyping(figure, example = "") {
     const text = typed();
     const { error } = await engine.ask({ figure: "typing", args: { text } });
     report(error ?? "");
+    figure.element.toggleAttribute("data-refused", Boolean(error));
     if (!error && text !== (engine.focus.text ?? "")) engine.point({ text, position: undefined });
     return !error;
   };
@@ -81,6 +82,7 @@ export function wireTyping(figure, example = "") {
   if (another) {
     another.onclick = () => {
       input.value = "";
+      figure.element.removeAttribute("data-refused");
       report("");
       engine.point({ text: "", draw: (engine.focus.draw ?? 0) + 1, position: undefined });
     };
@@ -90,6 +92,7 @@ export function wireTyping(figure, example = "") {
     const text = engine.focus.text ?? "";
     // A new world forgets the focus, but what was typed stays in the box.
     if (text !== shown && text !== typed() && engine.focus.text !== undefined) input.value = text;
+    if (text !== shown) figure.element.removeAttribute("data-refused");
     if (text !== shown || (engine.python && engine.python !== python)) report("");
     [shown, python] = [text, engine.python];
   });

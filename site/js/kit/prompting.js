@@ -1,14 +1,7 @@
-// The prompt and the heads that are off, which the figures share.
+// A figure's own prompt, and the heads that are off, which all the figures share.
 import { find, make, say, tell } from "../shell/dom.js";
 
 const TYPING_PAUSE_MS = 120;
-
-/**
- * Until the model is loaded, figures stay with the prompt that they were stored with.
- * @param {Engine} engine
- */
-export const promptOf = ({ isLive, focus: { text, off } }) =>
-  isLive ? { text, off: off?.length ? off : undefined } : {};
 
 /**
  * @param {string} word
@@ -19,37 +12,53 @@ export const chip = (word, under) =>
 
 /**
  * @param {ModelFigure} figure
- * @param {import("../shell/engine.js").Focus} [own] if its text is not the other figures'
- * @returns {(text: string) => void} does the same as typing
+ * @param {{seesHeads?: boolean}} [options]
  */
-export function wirePrompt(figure, own) {
-  const { engine, placing } = figure;
-  const [box, off] = [figure.part("prompt"), figure.part("off")];
-  const stored = placing.shipped?.payload.text;
-  const focus = () => own ?? engine.focus;
-  const text = () => focus().text ?? stored;
-  let [shown, timer] = [text(), 0];
+export function wirePrompt(figure, { seesHeads = true } = {}) {
+  const { engine, placing, element } = figure;
+  const [box, notice, reset] = ["prompt", "off", "reset"].map((name) => figure.part(name));
+  // The panel's prompt, or that of a figure which stands alone, is the link's own text.
+  const name = element.closest("[data-demo]") ? "" : element.id.replace("figure-", "");
+  const own = placing.args?.text ?? placing.shipped?.payload.text ?? "";
+  const typed = () => (name ? engine.focus.texts?.[name] : engine.focus.text);
+  /** @type {string[]} those that the page switched off, in this figure alone */
+  let placedOff = [placing.args?.off ?? []].flat();
+  const off = () => (seesHeads ? [...new Set([...placedOff, ...(engine.focus.off ?? [])])] : []);
+  let [shown, timer] = [typed() ?? own, 0];
   box.value = shown;
-  const take = () => {
-    [focus().text, shown] = [box.value, box.value];
-    engine.update();
-  };
+
+  /** @param {string} text */
+  function type(text) {
+    clearTimeout(timer);
+    shown = text;
+    if (box.value !== text) box.value = text;
+    const chosen = text === own ? undefined : text;
+    engine.point(name ? { texts: { ...engine.focus.texts, [name]: chosen } } : { text: chosen });
+  }
+
+  /** @param {string[]} heads all that are to be off here */
+  function switchOff(heads) {
+    placedOff = placedOff.filter((head) => heads.includes(head));
+    engine.point({ off: heads.filter((head) => !placedOff.includes(head)) });
+  }
+
   box.oninput = () => {
     clearTimeout(timer);
-    timer = setTimeout(take, TYPING_PAUSE_MS);
+    timer = setTimeout(() => type(box.value), TYPING_PAUSE_MS);
   };
-  find(off, "button").onclick = () => engine.point({ off: [] });
+  reset.onclick = () => type(own);
+  find(notice, "button").onclick = () => switchOff([]);
   figure.onChange(() => {
-    if (text() !== shown) box.value = shown = text();
-    const [heads, error] = [own ? [] : (engine.focus.off ?? []), figure.view?.answer?.error ?? ""];
+    if ((typed() ?? own) !== shown) box.value = shown = typed() ?? own;
+    const error = figure.view?.answer?.error ?? "";
     say(figure.part("problem"), error);
     box.ariaInvalid = String(Boolean(error));
-    figure.part("owed").hidden = engine.isLive || (shown === stored && !heads.length);
-    off.hidden = !heads.length;
-    tell(find(off, "span"), `Switched off: ${heads.join(", ")}.`);
+    [reset.hidden, notice.hidden] = [shown === own, !off().length];
+    tell(find(notice, "span"), `Switched off: ${off().join(", ")}.`);
   });
-  return (typed) => {
-    box.value = typed;
-    take();
+  const args = () => {
+    const isAsPlaced = String(off()) === String(placing.args?.off ?? "");
+    return { text: typed() === own ? undefined : typed(), off: isAsPlaced ? undefined : off() };
   };
+  return { type, off, switchOff, args };
 }

@@ -31,6 +31,18 @@ export function complaintsAboutOptions() {
   return complaints.join(" ");
 }
 
+/** @param {Element} figure */
+const placingOf = (figure) => JSON.parse(find(figure, ":scope > script[data-placing]").textContent);
+
+/** @param {string} [text] */
+function parsed(text) {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
 /** Leave the whole panel with its article's figures, the panel alone, or one figure with a strip of controls. */
 export function chooseFigures() {
   const name = hashFields().get("figure");
@@ -41,10 +53,16 @@ export function chooseFigures() {
   const spares = findAll(document, "template[data-spare]").map((each) => each.content.firstElementChild);
   const candidates = [...findAll(document, "[data-drawing]"), ...spares];
   const named = candidates.filter((each) => each.dataset.figure === name);
-  // The article may show this figure for some other run, which is not the one that the embed names.
-  const isOfThisRun = (/** @type {Element} */ each) =>
-    !JSON.parse(find(each, ":scope > script[data-placing]").textContent).link;
-  const figure = named.find(isOfThisRun) ?? named[0];
+  const [given, link, step] = ["args", "of-run", "at-step"].map((key) => hashFields().get(key) ?? undefined);
+  const at = step && step !== "now" ? Number(step) : undefined;
+  const args = parsed(given);
+  // The article may place this figure several times. The most like it lends its title and its stored answer.
+  const likeness = (/** @type {Element} */ each) => {
+    const placed = placingOf(each);
+    const hasArgs = JSON.stringify(placed.args ?? {}) === JSON.stringify(args ?? {});
+    return 4 * Number(placed.link === link) + 2 * Number(Boolean(step) && placed.at === at) + Number(hasArgs);
+  };
+  const [figure] = named.toSorted((a, b) => likeness(b) - likeness(a));
   rest?.remove();
   if (name === "panel") return;
   const alone = strip.content.firstElementChild;
@@ -56,15 +74,23 @@ export function chooseFigures() {
   find(figure, ":scope > figcaption")?.remove();
   figure.classList.add("figure");
   alone.prepend(figure);
-  const placing = find(figure, ":scope > script[data-placing]");
-  const given = hashFields().get("args");
-  try {
-    const { figure: address, options, args } = JSON.parse(placing.textContent);
-    if (given && JSON.stringify(JSON.parse(given)) !== JSON.stringify(args))
-      placing.textContent = JSON.stringify({ figure: address, options, args: JSON.parse(given) });
-  } catch {
+  const placed = placingOf(figure);
+  const wanted = { args: args ?? placed.args, link, at: step ? at : placed.at };
+  const isSameMoment = placed.link === link && placed.at === wanted.at;
+  const title = find(figure, ".figure-title");
+  if (!isSameMoment && title && (placed.link ?? placed.at) !== undefined)
+    title.textContent = placed.title ?? title.textContent;
+  const options = { ...placed.options, ...(!isSameMoment && { label: undefined }) };
+  find(figure, ":scope > script[data-placing]").textContent = JSON.stringify({
+    ...placed,
+    ...wanted,
+    options,
+    ...(!isSameMoment && { shipped: undefined }),
+  });
+  // Its strip would train a run that it does not show.
+  find(alone, ".strip").classList.toggle("unneeded", link !== undefined);
+  if (given && !args)
     say(find(alone, ":scope > .failure"), `args must be JSON, such as {"skill": "copy"}, not “${given}”.`);
-  }
 }
 
 /**

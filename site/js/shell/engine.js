@@ -21,6 +21,7 @@ const NOT_RUNNING = { error: "That could not be done, because Python is not runn
  * @typedef {object} Focus what the reader has pointed the figures at
  * @property {number} [moment] the step that they have rewound to
  * @property {string} [text]
+ * @property {Record<string, string | undefined>} [texts] of figures that keep their own, by name
  * @property {number} [draw]
  * @property {number} [position]
  * @property {string[]} [off] the names of heads
@@ -81,6 +82,11 @@ export class Engine {
     return false;
   }
 
+  /** Whether it has no model to ask, and will have none until the reader loads one. */
+  get isUnloaded() {
+    return !this.isLive;
+  }
+
   /** Whether it has earlier moments to show. */
   get hasPast() {
     return false;
@@ -97,11 +103,17 @@ export class Engine {
   }
 
   /**
-   * @param {string} [_stored]
-   * @returns {Promise<Outcome>} the `link` to what is on show, and a sentence on what it `holds`
+   * The same for one figure, whose arguments hold its prompt.
+   * @param {string} [_stored] the link of the stored run that it shows, if it does
+   * @returns {Promise<Outcome>}
    */
-  async link(_stored) {
-    return { result: { link: this.linked, holds: "It holds the prompt, and the heads that are off." } };
+  async linkOfFigure(_stored) {
+    return { result: { link: "", holds: "It holds this figure’s prompt, and the heads that are off." } };
+  }
+
+  /** @returns {Promise<Outcome>} the `link` to what is on show, and a sentence on what it `holds` */
+  async link() {
+    return { result: { link: this.linked, holds: "It holds your prompts, and the heads that are off." } };
   }
 
   /**
@@ -111,6 +123,14 @@ export class Engine {
    */
   wishOf(view) {
     return { figure: view.placing.figure, args: view.args };
+  }
+
+  /**
+   * Whether the moment that a figure names does not exist yet.
+   * @param {View} _view
+   */
+  isAhead(_view) {
+    return false;
   }
 
   /**
@@ -128,6 +148,7 @@ export class Engine {
    * @param {boolean} isStale
    */
   labelOf({ answer, placing, progress, cost }, isStale) {
+    if (isStale && !this.isLive) return "Load the model to see its answer.";
     const isStored = answer === placing.shipped;
     const isWorking = isStale && this.isLive && (isStored || (progress !== undefined && cost > SLOW_MS));
     return isWorking ? `Working: ${percent(progress ?? 0)}` : isStored ? "Stored" : "";

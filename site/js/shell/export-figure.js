@@ -4,7 +4,7 @@ import * as d3 from "../charts/d3.js";
 import { find, findAll, make } from "./dom.js";
 import { download } from "./files.js";
 
-const [MARGIN, TITLE] = [16, 28];
+const [MARGIN, TITLE, SOURCE] = [16, 28, 18];
 // XML has no way to write these, and terminal colour codes start with one.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
 const UNWRITABLE = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\p{Surrogate}/gu;
@@ -58,7 +58,9 @@ function* wordsIn(element) {
 export function toSvg(figure) {
   const plot = figure.matches("[data-figure]") ? find(figure, ".plot") : figure;
   const area = plot.getBoundingClientRect();
-  const [left, top] = [area.left - MARGIN, area.top - MARGIN - (plot === figure ? 0 : TITLE)];
+  const source = plot === figure ? "" : (find(figure, ".source")?.textContent ?? "");
+  const heading = plot === figure ? 0 : TITLE + (source ? SOURCE : 0);
+  const [left, top] = [area.left - MARGIN, area.top - MARGIN - heading];
   // A box that scrolls gives the lines in view, each whole.
   const words = [...wordsIn(plot)].filter(
     ({ box }) => box.bottom <= area.bottom + 1 && box.top >= area.top - 1,
@@ -67,6 +69,7 @@ export function toSvg(figure) {
   const right = Math.max(
     area.right,
     area.left + textWidth(title.textContent, 16),
+    area.left + textWidth(source, 13),
     ...words.map(({ box }) => box.right),
   );
   const [width, height] = [right - left, area.bottom - top].map((size) => Math.ceil(size) + MARGIN);
@@ -81,6 +84,8 @@ export function toSvg(figure) {
   const { color, fontFamily } = getComputedStyle(title);
   const lettering = { fill: color, "font-family": fontFamily, "font-size": 15, "font-weight": 600 };
   if (plot !== figure) mark(svg, "text", { x: MARGIN, y: MARGIN + 12, ...lettering }).text(title.textContent);
+  const quiet = { ...lettering, "font-size": 12, "font-weight": 400 };
+  if (source) mark(svg, "text", { x: MARGIN, y: MARGIN + 12 + SOURCE, ...quiet }).text(source);
   for (const chart of findAll(plot, "svg")) {
     const box = chart.getBoundingClientRect();
     if (box.width)

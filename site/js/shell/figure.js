@@ -132,6 +132,7 @@ export class Figure {
       drawn = view.answer;
       element.ariaBusy = String(isStale && engine.isLive && !engine.isBroken);
       element.toggleAttribute("data-outdated", engine.isBroken || (isStale && !engine.playing));
+      element.toggleAttribute("data-unanswered", engine.isAhead(view) || (isStale && engine.isUnloaded));
       this.#complain(view.answer?.error ?? this.#failure);
       this.label(engine.labelOf(view, isStale));
     });

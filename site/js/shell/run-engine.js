@@ -40,6 +40,10 @@ export class RunEngine extends Engine {
     return Boolean(this.run.fault);
   }
 
+  get isUnloaded() {
+    return false;
+  }
+
   get hasPast() {
     return this.isLive;
   }
@@ -56,21 +60,35 @@ export class RunEngine extends Engine {
     return this.run.identity;
   }
 
-  /** @param {string} [link] of a stored run, in place of the reader's */
-  async link(link) {
-    const { result, error } =
-      link === undefined ? await this.send("link") : { result: { link, exact: true } };
+  async link() {
+    const { result, error } = await this.send("link");
     return { error, result: result && { link: result.link, holds: result.exact ? EXACT : NOT_EXACT } };
+  }
+
+  /** @param {string} [stored] */
+  async linkOfFigure(stored) {
+    return stored === undefined ? this.link() : { result: { link: "", holds: "It shows the stored run." } };
   }
 
   /** @param {View} view */
   wishOf(view) {
-    const [wish, { at, edits, link: placed, shipped }, { run }] = [super.wishOf(view), view.placing, this];
+    const [wish, { at, edits, link, shipped }, { run }] = [super.wishOf(view), view.placing, this];
     if (edits !== undefined) return { ...wish, at, edits };
-    const link = placed ?? (run.step || run.events.length ? undefined : shipped?.wish.link);
     if (link !== undefined) return { ...wish, link, at };
+    const isAhead = view.namedStep !== undefined && view.namedStep > run.step;
+    // The default run stands in for one that has not got there, unless it differs in what the figure is about.
+    const isAlike = view.uses.every((name) => run.settings[name] === this.page.settings[name].default);
+    const hasStandIn = shipped?.wish.link !== undefined && isAlike;
+    if (hasStandIn && (isAhead || !(run.step || run.events.length))) return { ...wish, link: "", at };
+    if (view.namedStep !== undefined) return { ...wish, at };
     const step = view.canRewind ? (this.focus.moment ?? at) : undefined;
     return { ...wish, at: step !== undefined && step < run.step ? step : undefined };
+  }
+
+  /** @param {View} view */
+  isAhead(view) {
+    const { at = 0, link } = this.wishOf(view);
+    return link === undefined && at > this.run.step;
   }
 
   /**
@@ -88,13 +106,16 @@ export class RunEngine extends Engine {
   labelOf(view, isStale) {
     const [{ answer, placing, progress, cost }, { run }] = [view, this];
     const isElsewhere = this.wishOf(view).link !== undefined;
+    if (this.isAhead(view))
+      return `This is of your model after ${count(Number(placing.at) * run.batch)} ${run.unit}, and it has not got that far yet.`;
     if (isStale && !this.isLive && isElsewhere) return "Waiting for Python…";
     if (isStale && progress !== undefined && cost > SLOW_MS)
       return `${isElsewhere ? "Training that run here, to answer you" : "Working"}: ${percent(progress)}`;
     const { link, at } = answer?.wish ?? {};
     const when = at === undefined ? "" : `after ${count(at * run.batch)} ${run.unit}`;
     if (link) return placing.options?.label ?? "A stored run";
-    if (link === "") return `The default run${when && ` ${when}`}, stored. Train to see your own.`;
+    if (link === "")
+      return `The default run${when && ` ${when}`}, stored. ${run.step ? "Yours has not got that far yet" : "Train to see your own"}.`;
     if (!when) return "";
     const doubt =
       answer?.exact === false ? ", rebuilt here: a close relative, as it was trained elsewhere" : "";

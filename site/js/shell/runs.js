@@ -5,7 +5,7 @@ import { Fault } from "../runtime/fault.js";
 import { SPEEDS } from "./pace.js";
 
 /** Parts of the hash that are about the page and not the experiment. */
-export const PAGE_KEYS = ["theme", "controls", "figure", "run", "lead", "args", "speed"];
+export const PAGE_KEYS = ["theme", "controls", "figure", "run", "lead", "args", "of-run", "at-step", "speed"];
 const MOST_RUN_BYTES = 100e6;
 const STORAGE_PATIENCE_MS = 3000; // for storage, when the link can be replayed instead
 

@@ -52,11 +52,10 @@ async function toClipboard(text) {
  * @param {HTMLElement} place
  * @param {Engine} engine
  * @param {(link: string) => string} write
- * @param {string} [link] if it is not the reader's run
+ * @param {Promise<import("./engine.js").Outcome>} asked
  */
-async function copy(place, engine, write, link) {
+async function copy(place, engine, write, asked) {
   const [box, report] = [part(place, "snippet"), part(place, "shared")];
-  const asked = engine.link(link);
   const text = asked.then((/** @type {Data} */ { result }) => (result ? write(result.link) : ""));
   const copying = toClipboard(text);
   /** @type {Data} */
@@ -83,20 +82,26 @@ async function copy(place, engine, write, link) {
   say(report, `${done} ${result.holds}${draft}`);
 }
 
-/** @param {ModelFigure} figure */
-export function copyFigure({ element, engine, placing, isAnothers }) {
-  const { page } = engine;
-  const write = (/** @type {string} */ link) => {
-    const args = Object.keys(placing.args ?? {}).length ? [["args", JSON.stringify(placing.args)]] : [];
-    const own = [["demo", page.article], ["name", String(element.dataset.figure)], ...args];
-    return asElement(page, "untaught-figure", [...own, ...new URLSearchParams(link)]);
+/** @param {ModelFigure} figure which its embed names by four things: its name, arguments, run and step */
+export function copyFigure({ element, engine, placing, view }) {
+  const [{ page }, name] = [engine, String(element.dataset.figure)];
+  const {
+    args = {},
+    at,
+    link: stored,
+  } = view ? engine.wishOf(view) : { args: placing.args, at: undefined, link: "" };
+  const hasTwins = document.querySelectorAll(`[data-figure="${name}"]`).length > 1;
+  const named = {
+    demo: page.article,
+    name,
+    args: Object.keys(args).length ? JSON.stringify(args) : "",
+    "of-run": stored ?? "",
+    "at-step": String(at ?? (hasTwins ? "now" : "")),
   };
-  return copy(
-    find(element, ":scope > .copied"),
-    engine,
-    write,
-    isAnothers ? (placing.link ?? "") : undefined,
-  );
+  const attributes = Object.entries(named).filter(([, value]) => value);
+  const write = (/** @type {string} */ link) =>
+    asElement(page, "untaught-figure", [...attributes, ...new URLSearchParams(link)]);
+  return copy(find(element, ":scope > .copied"), engine, write, engine.linkOfFigure(stored));
 }
 
 /**
@@ -121,7 +126,7 @@ export function wireSharing(panel, engine) {
   /** @param {string} what */
   const copyAs = (what) => {
     kind.dataset.offered = what !== "link";
-    return copy(toolbar, engine, writers[what]).then(() => engine.update());
+    return copy(toolbar, engine, writers[what], engine.link()).then(() => engine.update());
   };
 
   engine.actions["copy-link"] = () => copyAs("link");

@@ -10,14 +10,16 @@ const LIVE_GAP_MS = 45;
  * @property {() => object} [args] the reader's choices; one that is undefined has its default
  * @property {"steps" | "rest" | "history" | "run"} [follows] the moment on show, even while training; the
  *   same, once training stops; the whole run so far, wherever it is rewound to; or only a new run
+ * @property {boolean} [isOfAnyMoment] whether a step that the page gives it is only where it starts
  * @property {() => boolean} [wanted] false while it should not be worked out at all
  *
  * @typedef {object} Placing what the page says about this one instance
  * @property {string} figure
  * @property {Data} [args]
  * @property {Data} [options] for its drawing
- * @property {number} [at] the step to show unless the reader rewinds
+ * @property {number} [at] the step that it is of
  * @property {number} [edits] if it is pinned to that step, how many had been made there
+ * @property {string} [title] its usual one, if the page gives it another
  * @property {string} [link] of another run, to show instead of the reader's
  * @property {{payload: Data, wish: Wish}} [shipped] an answer that came with the page
  */
@@ -39,11 +41,15 @@ export class View {
    * @param {Placing} placing
    * @param {ViewOptions} options
    */
-  constructor(placing, { args = () => ({}), follows = "steps", wanted = () => true }) {
+  constructor(placing, { args = () => ({}), follows = "steps", wanted = () => true, isOfAnyMoment = false }) {
     this.placing = placing;
     this.chosen = args;
     this.follows = follows;
     this.wanted = wanted;
+    /** @type {string[]} settings that it is about, so that no run with others may stand in */
+    this.uses = placing.options?.uses ?? [];
+    /** Rewinding does not move a figure from it. */
+    this.namedStep = isOfAnyMoment ? undefined : placing.at;
     this.answer = placing.shipped;
   }
 
@@ -53,7 +59,7 @@ export class View {
   }
 
   get canRewind() {
-    return this.follows === "steps" || this.follows === "rest";
+    return this.namedStep === undefined && (this.follows === "steps" || this.follows === "rest");
   }
 
   /** The page's, and over those the reader's. */
@@ -76,7 +82,7 @@ export class View {
    */
   isStale(engine) {
     const [stamp, { shipped }] = [this.#stampFor(engine), this.placing];
-    if (stamp === this.#stamp) return false;
+    if (stamp === this.#stamp || engine.isAhead(this)) return false;
     const isStillTrue = shipped?.wish.link !== undefined || (!engine.isLive && engine.isAsBuilt);
     if (!shipped || !isStillTrue || stamp !== this.#stampFor(engine, shipped.wish)) return this.wanted();
     [this.#stamp, this.answer, this.progress] = ["", shipped, undefined];

@@ -49,7 +49,7 @@ def calling(moment: Moment) -> CallingExperiment:
 
 
 def words_of(specimen: Specimen, tokens: Array | list[int]) -> list[str]:
-    return [specimen.model.vocabulary.label(token) for token in tokens]
+    return specimen.model.vocabulary.labels(tokens)
 
 
 def place(specimen: Specimen, prompt: Prompt) -> Place:
@@ -66,7 +66,7 @@ def contenders(specimen: Specimen, prompt: Prompt, probs: Array, count: int) -> 
 def guess(specimen: Specimen, token: int, p: float) -> Guess:
     words = specimen.model.vocabulary
     carries_on = not words.are_words and words.text([token])[0].isalnum()
-    return Guess(id=token, word="-" * carries_on + words.label(token), p=p)
+    return Guess(id=token, word="-" * carries_on + words.labels([token])[0], p=p)
 
 
 def likeliest(specimen: Specimen, prompt: Prompt, probs: Array, count: int) -> list[Guess]:

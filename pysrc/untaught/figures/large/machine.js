@@ -3,7 +3,7 @@ import * as d3 from "untaught/charts/d3.js";
 import { headGrid } from "untaught/kit/head-grid.js";
 import { hotspots } from "untaught/kit/hotspots.js";
 import { drawGuesses } from "untaught/kit/pointing.js";
-import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
+import { chip, wirePrompt } from "untaught/kit/prompting.js";
 import { say, tell } from "untaught/shell/dom.js";
 import { signed } from "untaught/shell/format.js";
 import { isEcho } from "untaught/shell/gestures.js";
@@ -23,6 +23,8 @@ function drawAttention(figure, name, words, shares) {
   const places = [...heaviest.slice(0, chart.clientWidth / WORD_ROOM - 1).sort((a, b) => a - b), last];
   const lanes = [{ name, weights: places.map((at) => shares[at] / 100) }];
   arcs(chart, { words: places.map((at) => words[at]), lanes }, { height: 90 });
+  const left = `The arcs show only the last token and the ${places.length - 1} that it looks at most. Here are all ${words.length}:`;
+  say(figure.part("left-out"), places.length < words.length ? left : "");
   const chips = words.map((word) => chip(word));
   for (const [at, each] of chips.entries()) each.style.setProperty("--share", `${shares[at]}%`);
   figure.part("tokens").replaceChildren(...chips);
@@ -32,20 +34,20 @@ function drawAttention(figure, name, words, shares) {
 export default function machine(figure) {
   const [{ engine }, button] = [figure, figure.part("switch")];
   let [picked, opened] = ["", ""];
-  wirePrompt(figure);
+  const prompt = wirePrompt(figure);
   const place = hotspots(figure.part("spots"), (name) => {
     picked = name;
     figure.redraw();
   });
   button.onclick = (/** @type {MouseEvent} */ click) => {
-    const off = engine.focus.off ?? [];
+    const off = prompt.off();
     picked = opened;
     if (!isEcho(click))
-      engine.point({ off: off.includes(opened) ? off.filter((h) => h !== opened) : [...off, opened] });
+      prompt.switchOff(off.includes(opened) ? off.filter((h) => h !== opened) : [...off, opened]);
   };
   const labelSwitch = () => {
     button.disabled = !engine.isLive || !engine.python;
-    say(button, engine.focus.off?.includes(opened) ? "Switch it on" : "Switch it off");
+    say(button, prompt.off().includes(opened) ? "Switch it on" : "Switch it off");
   };
   const draw = (/** @type {Payloads.large.machine} */ { words, target, pushes, attention, off, guesses }) => {
     const options = { description: `Each head’s push on “${target}”`, format: signed(1), crossed: off };
@@ -71,6 +73,6 @@ export default function machine(figure) {
     drawGuesses(figure.part("guess"), guesses);
     labelSwitch();
   };
-  figure.watch(draw, { args: () => promptOf(engine) });
+  figure.watch(draw, { args: prompt.args });
   figure.onChange(labelSwitch);
 }

@@ -1,6 +1,6 @@
 import { bars } from "untaught/charts/bars.js";
 import { hotspots } from "untaught/kit/hotspots.js";
-import { chip, promptOf, wirePrompt } from "untaught/kit/prompting.js";
+import { chip, wirePrompt } from "untaught/kit/prompting.js";
 import { formats } from "untaught/shell/format.js";
 
 const ROW = 22;
@@ -8,7 +8,7 @@ const ROW = 22;
 /** @param {ModelFigure<Payloads.large.next>} figure */
 export default function next(figure) {
   const [{ engine }, chart] = [figure, figure.part("chart")];
-  const type = wirePrompt(figure);
+  const { type, args } = wirePrompt(figure);
   /** @type {Payloads.large.next} */
   let shown;
   const place = hotspots(figure.part("spots"), (row) => type(shown.text + shown.spellings[Number(row)]));
@@ -24,8 +24,8 @@ export default function next(figure) {
       label: `Add “${name}”`,
       y: ROW * row,
     }));
-    place(engine.isLive ? spots : []);
+    place(engine.isLive ? spots.filter((_, row) => payload.spellings[row]) : []);
     figure.part("pickable").hidden = !engine.isLive;
   };
-  figure.watch(draw, { args: () => promptOf(engine) });
+  figure.watch(draw, { args });
 }

@@ -2,12 +2,9 @@ import { chip, wirePrompt } from "untaught/kit/prompting.js";
 
 /** @param {ModelFigure<Payloads.large.tokens>} figure */
 export default function tokens(figure) {
-  /** @type {{text?: string}} */
-  const own = {};
-  wirePrompt(figure, own);
-  figure.watch(
-    ({ words, ids }) =>
-      figure.part("tokens").replaceChildren(...words.map((word, at) => chip(word, `${ids[at]}`))),
-    { args: () => (figure.engine.isLive ? own : {}) },
-  );
+  const draw = (/** @type {Payloads.large.tokens} */ { words, spaced, ids }) => {
+    const chips = words.map((word, at) => chip(`${spaced[at] ? "␣" : ""}${word}`, `${ids[at]}`));
+    figure.part("tokens").replaceChildren(...chips);
+  };
+  figure.watch(draw, { args: wirePrompt(figure, { seesHeads: false }).args });
 }

@@ -13,6 +13,7 @@ EXAMPLE = "strawberry, or one strawberry? 12345+6789"
 class Payload(TypedDict):
     text: str
     words: list[str]
+    spaced: list[bool]  # whether each has a space before what it shows
     ids: list[int]
     verdict: str
 
@@ -26,4 +27,6 @@ def view(specimen: Specimen, text: str = EXAMPLE) -> Payload:
             f"The model is given “{word}” as the one number {token}, "
             f"and not as {counted(len(word), 'letter')}."
         )
-    return Payload(text=text, words=words, ids=ids, verdict=verdict)
+    pieces = specimen.model.vocabulary.decode(ids)
+    spaced = [piece.startswith(" ") and bool(piece.strip()) for piece in pieces]
+    return Payload(text=text, words=words, spaced=spaced, ids=ids, verdict=verdict)

@@ -1,4 +1,4 @@
-import { promptOf, wirePrompt } from "untaught/kit/prompting.js";
+import { wirePrompt } from "untaught/kit/prompting.js";
 import { say } from "untaught/shell/dom.js";
 import { isEcho } from "untaught/shell/gestures.js";
 
@@ -11,7 +11,7 @@ export default function write(figure) {
   /** @type {{seed?: number, count?: number, temperature?: number}} */
   const chosen = {};
   let isWriting = false;
-  wirePrompt(figure);
+  const prompt = wirePrompt(figure);
   temperature.value = figure.placing.args?.temperature ?? temperature.value;
   say(figure.part("warmth"), Number(temperature.value).toFixed(1));
   button.onclick = (/** @type {MouseEvent} */ click) => {
@@ -34,7 +34,7 @@ export default function write(figure) {
     if (isWriting) chosen.count = count + 1;
     engine.update();
   };
-  figure.watch(draw, { args: () => (engine.isLive ? { ...promptOf(engine), ...chosen } : {}) });
+  figure.watch(draw, { args: () => ({ ...prompt.args(), ...chosen }) });
   figure.onChange(() => {
     button.disabled = temperature.disabled = !engine.isLive || !engine.python;
     isWriting &&= !button.disabled && !figure.view?.answer?.error;

@@ -40,7 +40,7 @@ def view(
     note = "It picked the token that ends a text." if end in written else note
     return Payload(
         text=model.usual_text if text is None else text,
-        written=model.vocabulary.text(token for token in written if token != end),
+        written=model.vocabulary.text(token for token in written if token != end).rstrip("\ufffd"),
         count=len(written),
         ended=bool(note),
         note=note,
