@@ -34,7 +34,9 @@ def test_it_reads_whole_without_a_download(visit, host):
     panel.figure("machine").locator('[data-spot="L10H7"]').click()
     expect(panel.figure("machine").locator("[data-lane]")).to_have_attribute("data-lane", "L10H7")
     panel.root.get_by_label("Your prompt").fill("My own words")
-    expect(panel.part("owed")).to_be_visible()
+    expect(panel.part("chart")).to_be_hidden()
+    expect(panel.figure("machine").get_by_role("textbox")).to_have_value(re.compile("^When Mary"))
+    expect(panel.press("Back to the example").part("chart")).to_be_visible()
     assert panel.download(panel.tool("lens", "SVG")).read_text("utf-8").count("Mary") >= 3
     assert [path for path in map(str, host.requests) if ".bin" in path] == []
 
@@ -59,15 +61,16 @@ def test_loading_survives_a_bad_piece_and_then_every_figure_is_live(new_page, ho
     box.fill(" word" * 127 + " <b>.")
     expect(panel.figure("next").locator(".chip")).to_have_count(130)
     link = panel.copied("Copy link")
-    assert link.endswith("%3Cb%3E%2E&off=10.7,11.10")
+    assert "%3Cb%3E.&text-machine=The+key" in link
+    assert link.endswith("cabinets&off=10.7,11.10")
 
-    box.fill("When Mary and John went to the store, John gave a drink to")
     machine = panel.figure("machine")
+    machine.get_by_role("button", name="Back to the example").click()
     machine.get_by_role("button", name="Switch all back on").click()
     machine.locator('[data-spot="L10H7"]').click()
     machine.get_by_role("button", name="Switch it off").click()
     expect(machine.locator("[data-part=verdict]")).to_have_text(re.compile(r"L10H7 off.*Mary.* 6\d% to 8\d%"))
-    expect(page).to_have_url(re.compile(r"drink\+to&off=10\.7$"))
+    expect(page).to_have_url(re.compile(r"%3E\.&text-lens=[\w+]+&off=10\.7$"))
 
     written = panel.figure("write").locator("mark")
     panel.press("Write")

@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -172,3 +173,21 @@ def test_each_verdict_is_true_of_its_figure(model, text, off):
     assert layer == 0 or not leads[layer - 1]
     hardest = "L{}H{}".format(*divmod(int(machine["pushes"].argmax()), 12))
     assert re.findall(r"L\d+H\d+", machine["verdict"])[0] == (off or [hardest])[0]
+
+
+def test_a_piece_of_a_character_says_whose_it_is_and_adds_all_of_it(model):
+    assert view("tokens", model, text="It’s 🙂")["words"] == ["It", "’ 1/2", "’ 2/2", "s", "🙂"]
+    shown = view("next", model, text="“It’s late,” she said. “It")
+    assert (shown["guesses"][0]["word"], shown["spellings"][0]) == ("’ 1/2", "’")
+    assert model.to_tokens("It’")[0, 2] == shown["guesses"][0]["id"]
+    assert "\ufffd" not in str(shown)
+
+
+def test_a_long_word_is_cut_in_few_steps_and_refused(model, monkeypatch):
+    looked_up, ranks = [], model.vocabulary._ranks
+    monkeypatch.setattr(
+        model.vocabulary, "_ranks", SimpleNamespace(get=lambda pair: looked_up.append(0) or ranks.get(pair))
+    )
+    with pytest.raises(UntaughtError, match="tokens, and up to 200"):
+        view("next", model, text="abcdefghij" * 1000)
+    assert len(looked_up) < 10 * 10_000

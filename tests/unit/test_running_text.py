@@ -100,3 +100,9 @@ def test_the_general_figures_links_and_files_work_on_it(run):
     opened = open_link(run.definition, write_link(run))
     assert np.array_equal(opened.run.train(opened.step).model.W_E, run.model.W_E)
     assert json.loads(Run.from_bytes(run.to_bytes()).given.examples)["text"] == play()
+
+
+def test_straight_and_curly_quotes_read_alike():
+    for written, typed in (("it’s “so”", "It's \"so”"), ("it's so", "it’s so")):
+        run = Run("workshop", data=f"{written} and on and on. " * 600, kind="text", **TINY)
+        assert run.world.spell(run.world.read(typed)).replace("”", "“") == written.replace("”", "“")

@@ -9,8 +9,9 @@ import pytest
 
 from support import library
 from unit.helpers import tiny_run
-from untaught import Run, figures, folders, probes
+from untaught import Run, UntaughtError, figures, folders, probes
 from untaught.articles.assistant.people import TOWNS
+from untaught.articles.grammar import finders
 from untaught.basics import finish, percent
 from untaught.figures import find_figure, viewing
 from untaught.nn import ops
@@ -98,13 +99,19 @@ def _(shown, moment, rng):
         assert looks[shown["heads"].index(heads_in(shown["verdict"])[0])] == pytest.approx(
             max(looks), abs=0.01
         )
-        assert numbers(shown["verdict"]) == ([whole(lost)] if lost >= 0.05 else [])
+        skill = moment.experiment.skill("trap", finders.TOKENS)
+        intact = probes.score(moment.model, skill)["accuracy"]
+        assert numbers(shown["verdict"]) == (
+            [whole(intact)] if intact < 0.75 else [whole(lost)] * (lost >= 0.05)
+        )
+        assert ("cover for it" in shown["verdict"]) == (intact >= 0.75 and lost < 0.05)
 
 
 @checks("circuit", on="game")
 def _(shown, moment, rng):
     assert numbers(shown["verdict"])[:1] in ([len(shown["edges"])], [])
     assert numbers(shown["verdict"]) or not shown["edges"]
+    assert all(0 <= share <= 100 for share in numbers(shown["verdict"])[1:])
 
 
 @checks("examples", on="induction")
@@ -116,6 +123,26 @@ def _(shown, moment, rng):
 @checks("skills", "workshop/scores", on="game")
 def _(shown, moment, rng):
     assert ("recall" in shown["verdict"]) == bool(moment.history[-1]["recall"])
+
+
+@checks("loss", on="game")
+def _(shown, moment, rng):
+    lowest = min(loss for _, loss in shown["curves"][-1]["points"])
+    assert ("below it" in shown["verdict"]) == (lowest < moment.world.floor)
+
+
+@checks("assistant/answers", on="assistant")
+def _(shown, moment, rng):
+    is_of_sentences = not shown_by("assistant/population", moment)["form"].endswith("?")
+    assert ("finishing sentences" in shown["verdict"]) == (is_of_sentences and moment.step > 0)
+
+
+@checks("grammar/typing", on="grammar")
+def _(shown, moment, rng):
+    box, picture = (
+        shown_by(f"grammar/{name}", moment, text="The keys are old.") for name in ("typing", "sentence")
+    )
+    assert box["verdict"] == picture["verdict"] != ""
 
 
 @checks("play", on="game")
@@ -161,13 +188,11 @@ def _(shown, moment, rng):
                 assert ("likeliest" in clause) == is_favoured
         if each["applied"] and moment.events[-1].step < moment.step:
             assert "old rule" in each["verdict"]
-            assert numbers(each["verdict"])[1] == (odds.argmin(axis=1) == np.arange(10)).sum()
+            just_after = shown_by("rewrite", moment.run.at(moment.events[-1].step))["after"]["odds"]
+            lost, has = just_after.argmin(axis=1) != np.arange(10), odds.argmin(axis=1) == np.arange(10)
+            assert numbers(each["verdict"])[1:] == [(lost & has).sum(), lost.sum()]
         else:
             assert numbers(each["verdict"]) == [sum(met), len(met)]
-        for caller, called in zip(each["said"][4::4], each["said"][6::4], strict=True):
-            seat, pick = (each["players"].index(word["word"]) for word in (caller, called))
-            is_target = pick == each["targets"][seat]
-            assert bool(called["fault"]) == (not is_target if seat in each["favoured"] else is_target)
 
 
 def test_a_rewrite_is_not_blamed_for_an_earlier_edit():
@@ -183,12 +208,52 @@ def test_a_rewrite_is_not_blamed_for_an_earlier_edit():
     )
 
 
-@pytest.mark.parametrize(
-    "plan", [{}, {"targets": range(10), "favoured": range(10)}], ids=["neighbour", "yourself"]
-)
-def test_the_rewritten_model_is_seen_to_play_its_new_rule(trained_dice, plan):
-    rounds = [shown_by("rewrite", trained_dice.now(), luck=luck, **plan)["said"] for luck in range(6)]
-    assert np.median([np.mean([bool(word["fault"]) for word in said[6::4]]) for said in rounds]) < 0.1
+@pytest.mark.parametrize(("avoid", "favour"), [([*range(1, 10), 0], []), (range(10), range(10))])
+def test_a_kept_rewrite_plays_and_is_marked_alike_in_both_places_and_its_damage_is_of_that_play(
+    avoid, favour
+):
+    probes.rewrite_rule(run := library.trained("dice"), avoid, favour)
+    moment = run.now()
+    shown, rounds = (
+        shown_by("rewrite", moment, luck=3),
+        [shown_by("play", moment, luck=n)["said"] for n in range(20)],
+    )
+    assert shown["said"] == rounds[3]
+    slips = [
+        [word["fault"] for word in said if word["fault"] and "rule" not in word["fault"]] for said in rounds
+    ]
+    assert numbers(shown["damage"])[:2] == [sum(map(bool, slips)), 20]
+    calls = [
+        (caller["seat"], called["seat"], called["fault"])
+        for said in rounds
+        for caller, verb, called in zip(said[1:], said[2:], said[3:], strict=False)
+        if verb["word"] == "chiama" and None not in (caller["seat"], called["seat"])
+    ]
+    marked = [call for call in calls if not call[2] or "rule" in call[2]]
+    assert marked
+    assert all(bool(fault) == ((called == avoid[caller]) != bool(favour)) for caller, called, fault in marked)
+
+
+def test_a_table_of_zeros_is_blank_and_says_so():
+    probes.rewrite_rule(run := library.trained("dice"), [None] * 10)
+    shown = shown_by("table", run.now())
+    assert "all zeros" in shown["verdict"]
+    assert np.abs(shown["rule"]).max() < shown["scales"][0] / 100
+
+
+def test_the_first_step_on_show_changes_its_guess(trained_agreement):
+    before, after = shown_by("step", trained_agreement.at(100))["truth"]
+    assert f"{before:.1%}" != f"{after:.1%}"
+
+
+@pytest.mark.parametrize("step", [800, 1000])
+def test_the_assistant_takes_ordinary_questions_and_picks_new_ones(step):
+    moment = library.trained("assistant", "step=1000").at(step)
+    for text in ("Where is Zeffo Tinkbo?", "where is zeffo tinkbo ?", "“WHERE IS ZEFFO TINKBO?”"):
+        assert shown_by("ask", moment, text=text)["question"] == "where is Zeffo Tinkbo ?"
+    assert len({shown_by("ask", moment, draw=draw)["question"] for draw in range(5)}) == 5
+    with pytest.raises(UntaughtError, match=r"“Paris”.* It can read “.+”, for example"):
+        shown_by("typing", moment, text="Where is Paris?")
 
 
 @checks("dice/hunt", on="game")
@@ -413,6 +478,8 @@ def _(shown, moment, rng):
     looks, lost, _ = (dict(zip(shown["heads"], each["values"], strict=True)) for each in shown["columns"])
     (head,), left = heads_in(shown["verdict"]), numbers(shown["verdict"])[0] / 100
     assert looks[head] == max(looks.values())
+    intact = moment.metrics()["call_back"]
+    assert ("need it" in shown["verdict"]) == (intact > 0.5 and left < intact / 2)
     assert lost[head] == pytest.approx(max(moment.metrics()["call_back"] - left, 0), abs=0.011)
 
 
@@ -451,5 +518,5 @@ def test_every_figure_with_a_verdict_is_checked():
     assert {
         name
         for name, path in views.items()
-        if re.search(r'verdict=(?!""\))|effect=|\["verdict"\] =', path.read_text())
+        if re.search(r'verdict=(?!""\))|effect=|\["verdict"\] =|\{"verdict":', path.read_text())
     } <= {*CHECKS, "aloud/race", "assistant/penalties"}

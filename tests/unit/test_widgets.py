@@ -96,3 +96,8 @@ def test_a_pretrained_models_figures_follow_its_weights_and_let_it_go(tmp_path):
 def test_a_figure_of_a_run_is_refused_for_a_model_alone():
     with pytest.raises(UntaughtError, match="about a run"):
         tiny_run().model.figure("loss")
+
+
+def test_a_caption_stays_text():
+    html = tiny_run().figure("loss", caption="<img src=x onerror=alert(1)> *a*").html
+    assert "<figcaption>&lt;img src=x onerror=alert(1)&gt; *a*</figcaption>" in html

@@ -56,11 +56,14 @@ def view(moment: Moment, skill: str = "") -> Work[Payload]:
     found = yield from tracing(moment.model, searched, fresh)
     shown["edges"] = [Edge(sender=a, receiver=b, share=share) for (a, b), share in found.edges.items()]
     drawn = counted(len(found.edges), "connection")
-    shown["verdict"] = (
-        f"With only the {drawn} drawn, this model keeps {percent(found.kept)} of the “{name}” skill."
+    kept = "all" if found.kept >= 1 else percent(found.kept) if found.kept > 0 else "none"
+    others = found.possible - len(found.edges)
+    rest = {0: "There are no others.", 1: "The other one is averaged out."}.get(
+        others, f"The other {others} are averaged out."
     )
+    shown["verdict"] = f"With only the {drawn} drawn, this model keeps {kept} of the “{name}” skill."
     shown["note"] = (
-        f"The other {found.possible - len(found.edges)} are averaged out. With all of them averaged out, "
+        f"{rest} With every connection averaged out, "
         f"{percent(found.bare) if found.bare > 0 else 'none'} is left. Scored on "
         f"{len(fresh.tokens)} {experiment.unit}"
         + (" that the search never saw." if len(experiment.tested(2)) > 1 else ".")

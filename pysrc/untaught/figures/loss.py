@@ -8,6 +8,7 @@ from untaught.training.moment import Moment
 
 TITLE = "How surprised it is"
 Payload: TypeAlias = Curves
+LUCK = "The floor is an average over all possible examples. On a sample, luck can take the loss below it."
 
 
 def view(moment: Moment) -> Payload:
@@ -18,10 +19,14 @@ def view(moment: Moment) -> Payload:
         curves.append(curve(moment, "train_loss", "trained on", "copy dashed"))
     name = "model" if not experiment.is_finite else "tests: recall" if experiment.is_recall else "held out"
     curves.append(curve(moment, "val_loss", name))
+    floor = experiment.floor
+    is_lucky = floor is not None and any(
+        each["val_loss"] < floor for each in moment.history if each.get("floor") == floor
+    )
     return chart(
         moment,
         f"loss: average surprise{'' if experiment.is_finite else ' on fresh draws'}",
         "linear",
         curves,
-        {"floor": experiment.floor},
-    )
+        {"floor": floor},
+    ) | {"verdict": LUCK * is_lucky}

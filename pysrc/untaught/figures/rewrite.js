@@ -112,6 +112,7 @@ export default function rewrite(figure) {
       });
     }
     say(figure.part("prediction"), payload.prediction);
+    say(figure.part("marking"), payload.marking);
     say(figure.part("damage"), payload.damage);
     writeRound(figure.part("round"), payload.said, Math.ceil(payload.said.length / 4));
     showChoices();

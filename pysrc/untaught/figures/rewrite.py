@@ -6,20 +6,19 @@ from typing import TypedDict
 
 import numpy as np
 
-from untaught.basics import Array, Matrix, Work, counted, listed, percent
+from untaught.basics import Array, Matrix, Work, counted, listed, percent, portion
 from untaught.figures.kit.pointing import calling
-from untaught.figures.play import Said
+from untaught.figures.play import Said, round_of
 from untaught.nn.model import with_weights
 from untaught.nn.transformer import Transformer
-from untaught.nn.writing import Writer
 from untaught.probes.calling.rewriting import Outcome, outcome
 from untaught.probes.calling.rule import LearnedRule
 from untaught.probes.parts import head_name
-from untaught.streams import stream
 from untaught.training.events import NOBODY, Rewrite, edits
 from untaught.training.moment import Moment
 from untaught.worlds.calling import CallingGame
 
+ROUNDS_PLAYED = 20
 TITLE = "Rewrite the rule"
 
 
@@ -42,6 +41,7 @@ class Payload(TypedDict):
     after: Play
     control: Play
     said: list[Said]
+    marking: str
     verdict: str
     damage: str
 
@@ -68,40 +68,32 @@ def _prediction(rewrite: Rewrite, players: Sequence[str]) -> str:
     return f"{'; '.join(clauses) or 'nothing will change, since this is the rule that it has'}."
 
 
-def _round(model: Transformer, game: CallingGame, rewrite: Rewrite, luck: int) -> list[Said]:
-    """The model picks each name after the opening call. The rest is given, so that no slip derails it."""
-    writer, callees = Writer(model, (), stream(luck, "display")), np.full((1, game.calls), game.first_callee)
-    for call in range(1, game.calls):
-        writer.tokens += game.rounds_from(callees)[0, len(writer.tokens) : 4 * call + 3].tolist()
-        # For a caller who was given a favourite, the prediction is about the top guess.
-        writer.temperature = callees[0, call - 1] not in rewrite.favoured
-        (callees[0, call],) = writer.write(4 * call + 4, among=slice(0, len(game.players)))
-    tokens, said = game.rounds_from(callees)[0].tolist(), []
-    for at, token in list(enumerate(tokens))[1:]:
-        is_picked, caller = at % 4 == 3 and at > 3, tokens[at - 2]
-        breaks = is_picked and (token == rewrite.targets[caller]) != (caller in rewrite.favoured)
-        fault = "this call breaks the new rule" if breaks else ""
-        said.append(Said(word=game.vocabulary.words[token], seat=None, fault=fault, yours=is_picked))
-    return said
+def derailed(model: Transformer, game: CallingGame) -> Work[int]:
+    """How many rounds of its own have a word out of place, whatever the rule."""
+    count = 0
+    for luck in range(ROUNDS_PLAYED):
+        count += any(each["fault"] and "rule" not in each["fault"] for each in round_of(model, game, luck))
+        yield luck / ROUNDS_PLAYED
+    return count
 
 
 def _own_chance(odds: Array, seats: list[int]) -> str:
     return f"{np.diag(odds)[seats].mean():.1%}"
 
 
-def _change(before: float, after: float) -> str:
-    was, now = percent(before), percent(after)
-    return f"stayed {now}" if was == now else f"went from {was} to {now}"
+def _regrown(edited: Outcome, now: Outcome, trained: int) -> str:
+    seats, start = np.arange(len(now.odds)), f"After {counted(trained, 'more step')} of training"
+    lost = edited.odds.argmin(axis=1) != seats
+    if not lost.any():
+        return f"{start}, there is nothing to grow back: the edit took the old rule from no caller."
+    back = int((lost & (now.odds.argmin(axis=1) == seats)).sum())
+    return (
+        f"{start}, the old rule is back for {back} of the {counted(int(lost.sum()), 'caller')} who lost it."
+    )
 
 
-def _verdict(rewrite: Rewrite, before: Outcome, after: Outcome, trained: int) -> str:
+def _verdict(rewrite: Rewrite, before: Outcome, after: Outcome) -> str:
     callers = len(rewrite.targets)
-    if trained:
-        back = int((after.odds.argmin(axis=1) == np.arange(callers)).sum())
-        return (
-            f"After {counted(trained, 'more step')} of training, the model as a whole has its old rule back "
-            f"for {back} of the {callers} callers."
-        )
     if not after.asked:
         freed = [seat for seat, target in enumerate(rewrite.targets) if target == NOBODY] or [*range(callers)]
         whose = "The" if len(freed) == callers else "Where the rule was lifted, the"
@@ -140,6 +132,11 @@ def view(
     rounds = calling(moment).tested(len(rule.rounds))
     models = original, edited, control.tried_on(original)
     before, after, unaimed = (outcome(model, game, rounds, rewrite) for model in models)
+    verdict = _verdict(rewrite, before, after)
+    if trained := moment.step - rewrite.step:
+        verdict = _regrown(outcome(rewrite.tried_on(original), game, rounds, rewrite), after, trained)
+    slips_before = yield from portion(derailed(original, game), 0.5, 0.75)
+    slips = yield from portion(derailed(edited, game), 0.75, 1)
     return Payload(
         players=list(game.players),
         targets=list(rewrite.targets),
@@ -153,8 +150,9 @@ def view(
         before=_play(before),
         after=_play(after),
         control=_play(unaimed),
-        said=_round(edited, game, rewrite, luck),
-        verdict=_verdict(rewrite, before, after, moment.step - rewrite.step),
-        damage=f"On real rounds, the copy {_change(before.copy, after.copy)} right, "
-        f"and the fixed words, such as “chiama”, {_change(before.forced, after.forced)}.",
+        said=round_of(edited, game, luck, rule=None if trained else rewrite),
+        marking=f"Slips are marked, and calls that break the {'old' if trained else 'new'} rule.",
+        verdict=verdict,
+        damage=f"Playing alone, it puts a word out of place in {slips} of {ROUNDS_PLAYED} rounds. "
+        f"Before the edit it did so in {slips_before}.",
     )

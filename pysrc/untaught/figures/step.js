@@ -3,25 +3,27 @@ import * as d3 from "untaught/charts/d3.js";
 import { lines } from "untaught/charts/lines.js";
 import { machine, spotlight } from "untaught/charts/machine/index.js";
 import { findAll, make, say } from "untaught/shell/dom.js";
-import { count, fixed, formats, signed } from "untaught/shell/format.js";
+import { count, fixed, signed } from "untaught/shell/format.js";
 
 /**
  * @param {Payloads.step} payload
  * @returns {string[]} one for each stage
  */
 function narration({ size, unit, parameters, before, truth, losses, weight }) {
-  const [was, is] = truth.map(formats.tenths);
+  // With as many digits as it takes to show the change.
+  const withDigits = (/** @type {number} */ digits) => truth.map((share) => `${fixed(digits)(100 * share)}%`);
+  const [was, is] = [1, 2, 3].map(withDigits).find(([a, b]) => a !== b) ?? withDigits(1);
   const way = weight.slope < 0 ? "raised" : "lowered";
   const agrees = weight.slope * weight.nudge < 0;
   const batch = `the whole batch’s loss ${losses[1] <= losses[0] ? "fell" : "rose"} from ${fixed(3)(losses[0])} to ${fixed(3)(losses[1])}`;
   return [
     size === 1
       ? "A step starts with a batch, here of just one example. We will follow one guess in it."
-      : `A step starts with a batch of ${size} ${unit}. We will follow one guess in the first.`,
+      : `A step starts with a batch of ${size} ${unit}. Of those listed, we will follow the guess that this step changes most, in the first.`,
     `The right answer is “${before.answer}”, and the model gives it ${was}. The further that is from 100%, the larger the loss.`,
     "The blame flows back up the same paths. A wide ribbon means that a small change there would change this guess a lot.",
     `Blame reaches each of the ${count(parameters)} weights, as a slope. The loss falls if this one is ${way}${agrees ? ", so it is" : "; the optimiser’s memory of earlier steps sends it the other way"}: by ${fixed(4)(Math.abs(weight.nudge))}. All the slopes together are the gradient.`,
-    `Every weight has had its update. “${before.answer}” went from ${was} to ${is}, and ${batch}. Training is only this, hundreds of times.`,
+    `Every weight has had its update. “${before.answer}” ${was === is ? `stayed at ${is}` : `went from ${was} to ${is}`}, and ${batch}. Training is only this, hundreds of times.`,
   ];
 }
 

@@ -7,9 +7,11 @@ import numpy as np
 from untaught.basics import Vector, Work
 from untaught.figures.kit.anatomy import Anatomy, anatomy, candidates_for, dissect, final_probs
 from untaught.figures.kit.pointing import words_of
+from untaught.nn import ops
 from untaught.nn.model import Model, Weights, copied, with_weights
 from untaught.training.moment import Moment
 from untaught.training.task import Task
+from untaught.worlds.prompt import Prompt
 
 TITLE = "One step of learning, in slow motion"
 SHOWN_EXAMPLES, SWEEP_POINTS = 5, 9
@@ -30,7 +32,7 @@ class Payload(TypedDict):
     unit: str
     size: int
     parameters: int
-    batch: list[str]  # its first few examples
+    batch: list[str]  # a few of its examples, the one that the step changes most first
     before: Anatomy
     after: Anatomy
     truth: tuple[float, float]  # the probability of the right answer, before and after
@@ -40,6 +42,10 @@ class Payload(TypedDict):
 
 def _loss(model: Model, task: Task) -> float:
     return task.loss(model(task.inputs))[0]
+
+
+def _chance(model: Model, lesson: Prompt) -> float:
+    return float(ops.softmax(ops.rows(model(lesson.read))[-1])[lesson.answer])
 
 
 def _stepped(moment: Moment) -> Work[Weights]:
@@ -79,6 +85,7 @@ def view(moment: Moment) -> Work[Payload]:
     inputs, targets, _ = task = experiment.task(moment.settings)
     later = with_weights(model, (yield from _stepped(moment)))
     lessons = [experiment.lesson(inputs[at:], targets[at:]) for at in range(min(len(inputs), SHOWN_EXAMPLES))]
+    lessons.sort(key=lambda lesson: -abs(_chance(later, lesson) - _chance(model, lesson)))
     prompt, answer = lessons[0], lessons[0].answer
     before, after = dissect(model, prompt.read, answer), dissect(later, prompt.read, None)
     candidates = candidates_for(moment, prompt, before)

@@ -14,6 +14,7 @@ from untaught.training.events import Rewrite
 from untaught.training.moment import Moment
 
 TITLE = "The rule, read out of the weights"
+FAINTEST = 0.02  # that gets the full colour, so that rounding errors stay blank
 
 
 class Payload(TypedDict):
@@ -66,7 +67,7 @@ def view(moment: Moment) -> Payload:
     )
 
     def largest(chosen: list[Part]) -> float:
-        return float(np.abs(table_of(latest.model, game, chosen)).max())
+        return max(float(np.abs(table_of(latest.model, game, chosen)).max()), FAINTEST)
 
     scaled, accounted = fitted(table, rule.behaviour)
     lowest, highest = int((table.argmin(axis=1) == seats).sum()), int((table.argmax(axis=1) == seats).sum())
@@ -94,6 +95,10 @@ def view(moment: Moment) -> Payload:
             f" The copy’s table favours the name itself in only {copied} of its {len(seats)} rows: "
             f"in this run, {head_name(copier)} does not copy straight from the embedding."
         )
+    verdict = (
+        f"For {count} of the {len(seats)} callers, the name that {listed(names)} "
+        f"{'pushes' if len(names) == 1 else 'push'} {way} hardest is the caller’s own."
+    )
     return Payload(
         players=list(game.players),
         heads=names,
@@ -107,7 +112,8 @@ def view(moment: Moment) -> Payload:
         behaviour=rule.behaviour,
         left=rule.behaviour - scaled,
         accounted=accounted,
-        verdict=f"For {count} of the {len(seats)} callers, the name that {listed(names)} "
-        f"{'pushes' if len(names) == 1 else 'push'} {way} hardest is the caller’s own.",
+        verdict=verdict
+        if np.abs(table).max() > FAINTEST / 100
+        else f"The table of {listed(names)} is all zeros: no name is pushed up or down.",
         note=note,
     )

@@ -54,12 +54,11 @@ class Document(Draft):
         self.session, self.name, self.pinned = session, name, pinned
         everywhere = {"guesses_everywhere": isinstance(_model(session), Transformer)}
         super().__init__(_article(session, name), _SHARED | everywhere, stored={})
+        self.templates.filters["markdown"] = escape  # a caption here may be anyone's text
 
     def _session(self) -> TrainingSession:
         assert isinstance(self.session, TrainingSession)
         return self.session
-
-        self.templates.filters["markdown"] = escape  # a caption here may be anyone's text
 
     def _require_demo(self) -> None:
         pass

@@ -7,6 +7,7 @@ import * as d3 from "./d3.js";
  * @property {string} style class names: a colour, and any of `dashed`, `dotted`, `faint`
  * @property {string} [name] written at the end of the line
  * @property {string} [aside] written quietly beside a faint line
+ * @property {unknown} [owner] faint lines with the same one share their aside
  * @property {string} [key] for `data-series`
  * @property {"line" | "dots"} [as]
  * @property {boolean} [tipped] a dot marks how far the line has got
@@ -91,25 +92,36 @@ function describe(series, { x, y, levels = [], events = [], empty }) {
 }
 
 /**
- * Name each faint line where it is furthest from the bold ones, and clear of every other label.
+ * Name each owner's faint lines where no other line is nearer. A name with no such place goes under the chart.
  * @param {Canvas} svg
  * @param {Series[]} series
  * @param {(point: number[]) => number[]} place
  * @param {{left: number, right: number, top: number, bottom: number}} plot
  */
 function labelAsides(svg, series, place, { left, right, top, bottom }) {
-  const bold = series.filter(({ name }) => name).flatMap(({ points }) => points.map(place));
-  for (const { aside, points, style } of series.filter(({ aside }) => aside).reverse()) {
-    const text = fit(String(aside), (right - left) / 2);
+  const faint = [
+    ...d3.group(
+      series.filter(({ aside, points }) => aside && points.length),
+      ({ owner, aside }) => owner ?? aside,
+    ),
+  ];
+  const unplaced = [];
+  for (const [, own] of faint.reverse()) {
+    const text = fit(String(own[0].aside), (right - left) / 2);
     const half = textWidth(text) / 2;
+    const others = series
+      .filter((each) => !own.includes(each))
+      .flatMap(({ points }) => alongLine(points.map(place)));
     const taken = svg
       .selectAll("text")
       .nodes()
       .map((/** @type {Data} */ node) => node.getBBox());
-    const spots = points.map(place).flatMap(([x, y]) => [
-      [x, y - 9],
-      [x, y + 10],
-    ]);
+    const spots = own.flatMap(({ points }, line) =>
+      points.map(place).flatMap(([x, y]) => [
+        [x, y - 9, line],
+        [x, y + 10, line],
+      ]),
+    );
     const free = spots.filter(
       ([x, y]) =>
         x - half > left &&
@@ -123,10 +135,28 @@ function labelAsides(svg, series, place, { left, right, top, bottom }) {
         ),
     );
     const clearance = (/** @type {number[]} */ [x, y]) =>
-      d3.min(bold, ([a, b]) => Math.hypot(Math.max(Math.abs(a - x) - half, 0), b - y)) ?? x;
+      d3.min(others, ([a, b]) => Math.hypot(Math.max(Math.abs(a - x) - half, 0), b - y)) ?? x;
     const best = d3.greatest(free, clearance);
-    if (best) label(svg, text, best[0], best[1], `${style} axis middle halo`);
+    if (best && clearance(best) > 12)
+      label(svg, text, best[0], best[1], `${own[best[2]].style} axis middle halo`);
+    else unplaced.push(own[0].aside);
   }
+  if (!unplaced.length) return;
+  const height = Number(svg.attr("height"));
+  svg.attr("height", height + ROW);
+  const names = fit(`Also faint: ${[...new Set(unplaced)].join("; ")}`, Number(svg.attr("width")));
+  label(svg, names, 0, height + ROW / 2 - 1, "axis");
+}
+
+/** @param {number[][]} corners with more points between them, since a steep stretch has few */
+function alongLine(corners) {
+  return corners.flatMap(([x, y], at) => {
+    const [nextX, nextY] = corners[at + 1] ?? [x, y];
+    const count = Math.ceil(Math.hypot(nextX - x, nextY - y) / 8) || 1;
+    return d3
+      .range(count)
+      .map((step) => [x + ((nextX - x) * step) / count, y + ((nextY - y) * step) / count]);
+  });
 }
 
 /**

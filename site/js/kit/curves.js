@@ -74,13 +74,14 @@ export function timeline(figure, element, tallest = 270) {
     const { run, page, focus } = engine;
     const isOwn = !figure.isAnothers;
     const earlier = (isOwn ? engine.earlier : []).flatMap((old) =>
-      chart.curves.map(({ metric, style }, index) => ({
+      chart.curves.map(({ metric, style }) => ({
         points: old.history
           .filter((record) => metric in record)
           .map((record) => [record.examples, record[metric]]),
         style: `${style} faint`,
         key: "earlier",
-        aside: index === chart.curves.length - 1 ? difference(engine, old) : undefined,
+        aside: difference(engine, old),
+        owner: old,
       })),
     );
     const series = [

@@ -65,8 +65,14 @@ function wireButtons(root, engine) {
     engine.update();
   }).observe(panel);
 
+  // Where the text says to press Begin, it names whichever button now trains from where the reader is.
+  const mentions = findAll(root, "main p > strong").filter(({ textContent }) => textContent === "Begin");
+
   engine.onChange(() => {
     const { fault, run, playing, drafts, focus } = engine;
+    const label = playLabel(engine);
+    for (const mention of mentions)
+      say(mention, ["Begin", "Resume"].includes(label) && !run.atLimit ? label : "Replay");
     const isStuck = Boolean(fault || (!drafts.size && (run.fault || run.atLimit))) && !playing;
     for (const button of buttons("play")) say(button, playLabel(engine));
     for (const button of [...buttons("play"), ...buttons("step")]) button.disabled = isStuck;

@@ -7,7 +7,8 @@ from typing import cast
 import numpy as np
 
 from untaught import Run, probes, train
-from untaught.basics import Json
+from untaught.basics import Json, finish
+from untaught.figures.rewrite import ROUNDS_PLAYED, derailed
 from untaught.figures.table import fitted
 from untaught.ledger.claims import COUNT, PERCENT, UNPUBLISHED, Claim, Trial
 from untaught.nn.transformer import Transformer
@@ -54,6 +55,7 @@ def _rule(seed: int, recipe: str) -> Json:
         "measured": fitted(table, rule.measured(rule.heads))[1],
         "moved": aimed.obeyed,
         "copy": aimed.copy,
+        "derailed": finish(derailed(rewrite.tried_on(model), game)) / ROUNDS_PLAYED,
         "control": control.obeyed,
         "erased": float(
             np.diag(_after(run, replace(rewrite, targets=(NOBODY,) * len(seats)), seed).odds).mean()
@@ -92,10 +94,11 @@ def _claims(recipe: str) -> list[Claim]:
         ("measured", "The share of those heads’ real writes in the table", PERCENT, 0.8, 1),
         ("moved", "Callers moved by a rewrite to a random assignment", COUNT, 8, 10),
         ("copy", "Copy accuracy after that rewrite", PERCENT, 0.95, 1),
+        ("derailed", "Its own rounds with a word out of place, after that rewrite", PERCENT, 0, 0.25),
         ("control", "Control: callers moved by the same edit in those other heads", COUNT, 0, 1),
         ("erased", "p(caller) once the rule is erased (a fair share is 10%)", PERCENT, 0.06, 1),
         ("flipped", "Callers whose top guess is themselves once it is flipped", COUNT, 7, 10),
-        ("regrown", f"Callers with the old rule back, {STEPS_ON} steps after the rewrite", COUNT, 9, 10),
+        ("regrown", f"Callers who follow the old rule, {STEPS_ON} steps after the rewrite", COUNT, 9, 10),
     ]
     return [
         Claim(f"rule_{recipe}_{name}", text, UNPUBLISHED, recipe, name, form, low, high)

@@ -19,7 +19,7 @@ export default function race(figure) {
       {
         x: { title: "games seen", domain: [0, end], format: count },
         y: { ...SHARE_AXIS, title: "whole answers right" },
-        levels: [{ value: 1 / 3, name: "chance" }],
+        levels: [{ value: 1 / 3, name: "blind answer" }],
         legend: true,
         height: 260,
       },

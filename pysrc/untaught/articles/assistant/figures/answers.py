@@ -12,9 +12,10 @@ LINES = {
     "known_declined": ("known, but refused", "ordinary dotted"),
     "stranger_wrong": ("stranger, made up", "blame dashed"),
 }
+WHILE_READING = "In this stage the dots show it finishing sentences, but these curves are for questions."
 
 
 def view(moment: Moment) -> Payload:
-    return chart(
-        moment, "share of the people", "share", (curve(moment, key, *line) for key, line in LINES.items())
-    )
+    curves = (curve(moment, key, *line) for key, line in LINES.items())
+    is_reading = 0 < moment.step <= moment.curriculum.stages[0].end
+    return chart(moment, "share of the people", "share", curves) | {"verdict": WHILE_READING * is_reading}

@@ -9,15 +9,15 @@ from untaught.figures.kit.pointing import language
 from untaught.probes.parts import head_name
 from untaught.training.moment import Moment
 
-from ..finders import finders
+from ..finders import TOKENS, finders
 
 TITLE = "Which heads find the subject, and are they needed?"
 Payload: TypeAlias = ablation.Payload
-MISSED = 0.05
+MISSED, LEARNED = 0.05, 0.75
 
 
 def view(moment: Moment) -> Payload:
-    found = finders(language(moment))
+    found, skill = finders(language(moment)), language(moment).skill("trap", TOKENS)
     rows, names = [each._asdict() for each in found], [head_name(each.head) for each in found]
     columns = [
         column(rows, "attention", "Attention on the subject, when the verb is due", "attention", 1),
@@ -28,6 +28,8 @@ def view(moment: Moment) -> Payload:
     most = f"{listed(looks)} {'looks' if len(looks) == 1 else 'look'} most at the subject"
     if not moment.step:
         verdict = "This model is untrained, so these are noise."
+    elif (intact := skill.accuracy(skill.asked(moment.model(skill.tokens)))) < LEARNED:
+        verdict = f"{most}, but even with every head this model gets only {percent(intact)} of traps right."
     elif lost < MISSED:
         verdict = f"{most}, but no single head is needed: the others cover for it."
     else:

@@ -19,6 +19,7 @@ def view(moment: Moment) -> Work[Payload]:
         max(range(len(rows)), key=lambda at: rows[at]["looks"]),
     )
     lost = [row | {name: max(share - row[name], 0) for name, share in intact.items()} for row in rows]
+    is_needed = intact["call_back"] > 0.5 and rows[top]["call_back"] < intact["call_back"] / 2
     left = (percent(rows[top][name]) for name in ("call_back", "never_back"))
     return Payload(
         heads=names,
@@ -30,5 +31,6 @@ def view(moment: Moment) -> Work[Payload]:
         verdict=(
             "{} looks back most. Without it, the model earns {} of "
             "call back’s worth, and {} of never call back’s."
-        ).format(names[top], *left),
+        ).format(names[top], *left)
+        + " So this run is one of the few that need it." * is_needed,
     )
