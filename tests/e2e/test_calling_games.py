@@ -173,7 +173,9 @@ def test_a_rewrite_changes_the_game_and_can_be_undone(rule):
     rule.press("Undo the edit").shows("self_call_rate", 0)
     assert same_weights(rule.saved_run(), trained)
     rule.figure("rewrite")
-    rule.press("Make this edit in my model").press("Train on for 60 steps").shows("examples", 8 * 460)
+    expect(rule.press("Make this edit in my model").part("status")).to_contain_text("edited")
+    rule.figure("rewrite")
+    rule.press("Train on for 60 steps").shows("examples", 8 * 460)
 
 
 def test_the_hunt(rule):

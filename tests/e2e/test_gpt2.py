@@ -45,7 +45,10 @@ def test_loading_survives_a_bad_piece_and_then_every_figure_is_live(new_page, ho
     page, model = new_page(cold=True, expected=["integrity", "Fetch API"]), untaught.pretrained("gpt2")
     page.route("**/weights-09-*", lambda route: route.fulfill(body=b"damaged"), times=1)
     page.goto(f"{host.site}gpt2/#text=The+key+to+the+cabinets&off=10.7,11.10,40.1")
-    panel = Panel(page).until_drawn().press("Load GPT-2").until("error")
+    panel = Panel(page)
+    expect(panel.figure("next")).to_contain_text("Load the model to see")
+    expect(panel.part("chart")).to_be_hidden()
+    panel.press("Load GPT-2").until("error")
     expect(panel.part("notice")).to_contain_text("40.1")
     panel.press("Load GPT-2").press("Cancel").until("stored").press("Load GPT-2").until("ready")
     assert sum("weights-00" in path for path in pieces(host)) == 1
@@ -91,7 +94,8 @@ def test_loading_survives_a_bad_piece_and_then_every_figure_is_live(new_page, ho
     panel.tool("lens", "Copy embed").click()
     snippet = panel.figure("lens").locator("[data-part=snippet]").input_value()
     embedded = Panel(page, blog(snippet, page).frame_locator("iframe"))
-    embedded.until_drawn().press("Load GPT-2").until("ready")
+    expect(embedded.figure("lens")).to_contain_text("Load the model to see")
+    embedded.press("Load GPT-2").until("ready")
     expect(embedded.figure("lens").locator("[data-part=verdict]")).to_contain_text("With L10H7 off")
 
 

@@ -1,9 +1,10 @@
 """A figure shows the moment that it names, wherever it is shown; and the text fits the run on show."""
 
 import re
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 import untaught
 from support import library
@@ -30,9 +31,10 @@ def test_every_figures_embed_is_that_figure(visit, host, article):
     for element, said in copied:
         page.evaluate("(element) => { document.body.innerHTML = element }", element)
         shown = page.frame_locator("iframe").locator(".alone > [data-drawing]")
-        shown.wait_for_function(
-            f"(figure, said) => String(({WHAT_IT_SAYS})(figure)) === String(said)", arg=said
-        )
+        with suppress(TimeoutError):
+            is_alike = f"(figure, said) => String(({WHAT_IT_SAYS})(figure)) === String(said)"
+            shown.wait_for_function(is_alike, arg=said, timeout=30_000)
+        assert shown.evaluate(WHAT_IT_SAYS) == said, element
 
 
 def test_an_embed_carries_the_readers_step_and_choices(visit, blog):

@@ -124,7 +124,7 @@ export default function rewrite(figure) {
     const isOwn = !figure.isAnothers && focus.moment === undefined;
     const isSettled = !isBusy && figure.element.ariaBusy !== "true";
     figure.part("apply").disabled = !isOwn || !isSettled || shown.applied;
-    figure.part("undo").disabled = !isOwn || !isSettled || !run.undoable;
+    figure.part("undo").disabled = !isOwn || isBusy || !run.undoable;
     figure.part("train").disabled = !isOwn || !isSettled || !shown.applied || run.atLimit;
     const where = figure.isAnothers
       ? "Train a model of your own to keep an edit."

@@ -142,10 +142,14 @@ function labelAsides(svg, series, place, { left, right, top, bottom }) {
     else unplaced.push(own[0].aside);
   }
   if (!unplaced.length) return;
-  const height = Number(svg.attr("height"));
-  svg.attr("height", height + ROW);
-  const names = fit(`Also faint: ${[...new Set(unplaced)].join("; ")}`, Number(svg.attr("width")));
-  label(svg, names, 0, height + ROW / 2 - 1, "axis");
+  const [height, width] = ["height", "width"].map((name) => Number(svg.attr(name)));
+  let [x, y] = [0, height + ROW / 2 - 1];
+  for (const name of ["Also faint:", ...new Set(unplaced)].map((each) => fit(String(each), width))) {
+    if (x + textWidth(name) > width) [x, y] = [0, y + ROW];
+    label(svg, name, x, y, "axis");
+    x += textWidth(name) + 14;
+  }
+  svg.attr("height", Math.ceil(y + ROW / 2));
 }
 
 /** @param {number[][]} corners with more points between them, since a steep stretch has few */

@@ -60,7 +60,16 @@ export function chooseFigures() {
   const likeness = (/** @type {Element} */ each) => {
     const placed = placingOf(each);
     const hasArgs = JSON.stringify(placed.args ?? {}) === JSON.stringify(args ?? {});
-    return 4 * Number(placed.link === link) + 2 * Number(Boolean(step) && placed.at === at) + Number(hasArgs);
+    const signs = [
+      placed.link === link,
+      step && placed.at === at,
+      hasArgs,
+      step === "now" && !each.closest("#panel"),
+    ];
+    return signs
+      .map(Boolean)
+      .map(Number)
+      .reduce((sum, sign) => 2 * sum + sign);
   };
   const [figure] = named.toSorted((a, b) => likeness(b) - likeness(a));
   rest?.remove();

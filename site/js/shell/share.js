@@ -90,13 +90,14 @@ export function copyFigure({ element, engine, placing, view }) {
     at,
     link: stored,
   } = view ? engine.wishOf(view) : { args: placing.args, at: undefined, link: "" };
-  const hasTwins = document.querySelectorAll(`[data-figure="${name}"]`).length > 1;
+  const isTwin =
+    !element.closest("#panel") && document.querySelectorAll(`[data-figure="${name}"]`).length > 1;
   const named = {
     demo: page.article,
     name,
     args: Object.keys(args).length ? JSON.stringify(args) : "",
     "of-run": stored ?? "",
-    "at-step": String(at ?? (hasTwins ? "now" : "")),
+    "at-step": String(at ?? (isTwin ? "now" : "")),
   };
   const attributes = Object.entries(named).filter(([, value]) => value);
   const write = (/** @type {string} */ link) =>
