@@ -34,9 +34,9 @@ def test_it_reads_whole_without_a_download(visit, host):
     panel.figure("machine").locator('[data-spot="L10H7"]').click()
     expect(panel.figure("machine").locator("[data-lane]")).to_have_attribute("data-lane", "L10H7")
     panel.root.get_by_label("Your prompt").fill("My own words")
-    expect(panel.part("chart")).to_be_hidden()
+    expect(panel.part("chart").locator("svg")).to_be_hidden()
     expect(panel.figure("machine").get_by_role("textbox")).to_have_value(re.compile("^When Mary"))
-    expect(panel.press("Back to the example").part("chart")).to_be_visible()
+    expect(panel.press("Back to the example").part("chart").locator("svg")).to_be_visible()
     assert panel.download(panel.tool("lens", "SVG")).read_text("utf-8").count("Mary") >= 3
     assert [path for path in map(str, host.requests) if ".bin" in path] == []
 
@@ -47,7 +47,7 @@ def test_loading_survives_a_bad_piece_and_then_every_figure_is_live(new_page, ho
     page.goto(f"{host.site}gpt2/#text=The+key+to+the+cabinets&off=10.7,11.10,40.1")
     panel = Panel(page)
     expect(panel.figure("next")).to_contain_text("Load the model to see")
-    expect(panel.part("chart")).to_be_hidden()
+    expect(panel.part("chart").locator("svg")).to_be_hidden()
     panel.press("Load GPT-2").until("error")
     expect(panel.part("notice")).to_contain_text("40.1")
     panel.press("Load GPT-2").press("Cancel").until("stored").press("Load GPT-2").until("ready")

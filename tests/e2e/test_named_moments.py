@@ -59,7 +59,7 @@ def test_the_assistants_figures_stay_at_their_stages(visit):
 
     panel.figure("marked").get_by_role("slider").fill("1")
     expect(stages.last.locator(".source")).to_contain_text("it has not got that far")
-    expect(stages.last.locator(".chart")).to_be_hidden()
+    expect(stages.last.locator(".chart svg")).to_be_hidden()
 
     panel.open(library.trained("assistant", "step=1000")).until("paused")
     panel.root.get_by_role("slider", name="Rewind").first.press("Home")
