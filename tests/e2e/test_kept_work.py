@@ -286,13 +286,18 @@ REPLACINGS = {
 def test_back_and_history_each_undo_any_replacing_of_a_run(visit):
     panel = visit("agreement/#seed=4&step=40&events=7:W_Q:0:2:0:2:set:0", "paused")
     mine, page = panel.saved_run(), panel.page
-    ways_back = cycle([page.go_back, lambda: panel.bring_back("seed 4, stopped at 640 sentences, edited")])
+    ways_back = cycle([page.go_back, lambda: panel.bring_back("seed 4, as far as 640 sentences, edited")])
     for replace in REPLACINGS.values():
         replace(panel)
         page.wait_for_url(lambda url: "step=40" not in url)
         next(ways_back)()
         assert same_weights(panel.shows("examples", 640).until("paused").saved_run(), mine)
-    panel.press("Start over").until("ready").press("Bring back the run before")
+    panel.button("Start over").dblclick()
+    page.wait_for_url(lambda url: "step=40" not in url)
+    panel.until("ready").page.go_back()
+    panel.shows("examples", 640).until("paused").press("Start over").until("ready").press(
+        "Bring back the run before"
+    )
     assert same_weights(panel.shows("examples", 640).until("paused").saved_run(), mine)
 
 
@@ -353,6 +358,20 @@ def test_the_class_charts_files_outlast_a_reload(visit):
     expect(chart).to_contain_text("1 run file added")
     reloaded(panel, "ready").job("overlay")
     expect(chart.locator("tbody th")).to_have_text("Ann")
+
+
+def test_a_typed_sentence_and_a_prompt_are_kept_too(visit):
+    panel = visit("agreement/")
+    panel.root.get_by_label("Your own sentence").fill("the doors near the key")
+    panel.page.reload()  # at once
+    expect(panel.until("ready").root.get_by_label("Your own sentence")).to_have_value(
+        "the doors near the key"
+    )
+
+    model = visit("gpt2/", "stored").until_drawn()
+    (box := model.root.get_by_label("Your prompt")).fill("My own words")
+    model.press("Back to the example").bring_back("My own words")
+    expect(box).to_have_value("My own words")
 
 
 def test_the_race_leaves_the_readers_run_alone(visit):

@@ -252,6 +252,10 @@ def test_the_assistant_takes_ordinary_questions_and_picks_new_ones(step):
     for text in ("Where is Zeffo Tinkbo?", "where is zeffo tinkbo ?", "“WHERE IS ZEFFO TINKBO?”"):
         assert shown_by("ask", moment, text=text)["question"] == "where is Zeffo Tinkbo ?"
     assert len({shown_by("ask", moment, draw=draw)["question"] for draw in range(5)}) == 5
+    marking = moment.curriculum.stages[-1].around(1200, moment.model)
+    for text, is_known in (("Where is Zeffo?", False), ("Zeffo Tinkbo lives in", True)):
+        remark, _ = marking.remark(marking.invent(marking.opening(text, 0, whole=True), 0, 0))
+        assert remark.startswith("The truth is Sockton") == is_known
     with pytest.raises(UntaughtError, match=r"“Paris”.* It can read “.+”, for example"):
         shown_by("typing", moment, text="Where is Paris?")
 

@@ -103,8 +103,8 @@ def _verdict(rewrite: Rewrite, before: Outcome, after: Outcome) -> str:
     callers_met = f"{after.obeyed} of the {after.asked} callers {given}"
     if after.asked == 1:
         result = "came true" if after.obeyed else "failed"
-        return f"With no training, the prediction about the outlined name {result}."
-    return f"With no training, the prediction came true for {callers_met}."
+        return f"On real rounds, the prediction about the outlined name {result}."
+    return f"On real rounds, the prediction came true for {callers_met}."
 
 
 def view(

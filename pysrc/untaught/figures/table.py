@@ -10,7 +10,7 @@ from untaught.nn import ops
 from untaught.probes.attribution import direct_logits
 from untaught.probes.calling.rule import LearnedRule, both_centred, table_of
 from untaught.probes.parts import Part, all_heads, head_name
-from untaught.training.events import Rewrite
+from untaught.training.events import Rewrite, edits
 from untaught.training.moment import Moment
 
 TITLE = "The rule, read out of the weights"
@@ -88,6 +88,8 @@ def view(moment: Moment) -> Payload:
             f"The table shows only {listed(names)}. Training on can bring "
             f"the old rule back through other parts, and leave the rewrite standing here. {note}"
         )
+    if edits(moment.events):
+        note = f"This model has been edited, so its table may not be the one that the text describes. {note}"
     copy = table_of(model, game, [copier])
     copied = int((copy.argmax(axis=1) == seats).sum())
     if moment.at_lap_end and copied <= len(seats) / 2:

@@ -29,16 +29,21 @@ function nameOf(page, run) {
     ([name, value]) => name === "seed" || (value !== page.settings[name]?.default && name !== "kind"),
   );
   const seen = `${count((run.replayTo || run.step) * run.batch)} ${run.unit}`;
-  const state = isUntouched(run) ? "untrained" : `${run.atEnd ? "finished" : "stopped"} at ${seen}`;
+  const isFinished = run.replayTo ? run.replayTo % run.steps === 0 : run.atEnd;
+  const state = isUntouched(run) ? "untrained" : `${isFinished ? "finished at" : "as far as"} ${seen}`;
+  const moved = new Map(
+    run.events.flatMap(({ setting, value }) => (setting ? [[setting, Number(value)]] : [])),
+  );
+  const later = [...moved].map(([name, value]) => `later ${settingText(page, name, value)}`);
   const edited = run.events.some(({ setting }) => !setting) ? ["edited"] : [];
   const settings = chosen.map(([name, value]) => settingText(page, name, value));
-  return `${run.name || "A run"}: ${[...settings, state, ...edited].join(", ")}`;
+  return `${run.name || "A run"}: ${[...settings, ...later, state, ...edited].join(", ")}`;
 }
 
 export class RunVersions {
   /** @type {{id: string, run: Summary, token: string, isClosed: boolean, hasFile: boolean} | undefined} */
   #last;
-  /** @type {{address: string, token: string} | undefined} the run that was replaced last, if it was kept */
+  /** @type {{address: string, token: string} | undefined} the last run that was replaced and kept */
   left;
   /** Whether something that no link can hold is waiting its turn to be kept. */
   isOwing = false;
@@ -124,7 +129,12 @@ export class RunVersions {
     if (subject === this.#watched) return;
     this.#watched = subject;
     clearTimeout(this.#timer);
-    const wait = isUrgent ? 0 : playing ? Math.max(this.#restUntil - performance.now(), REST_MS) : REST_MS;
+    const wait =
+      isUrgent || (run.atEnd && !playing)
+        ? 0
+        : playing
+          ? Math.max(this.#restUntil - performance.now(), REST_MS)
+          : REST_MS;
     const save = () => this.engine.send("save", { compressed: false }, "keep");
     if (subject) this.#timer = setTimeout(() => this.#keep(save), wait);
   }
@@ -157,7 +167,7 @@ export class RunVersions {
     this.#dragged = { settings: settings === "seed" ? "" : settings, at: Date.now() };
     const isPassing = before.settings && before.settings === settings && Date.now() - before.at < DRAG_MS;
     clearTimeout(this.#timer);
-    [this.#watched, this.left] = ["", undefined];
+    this.#watched = "";
     if (!this.#isWorthKeeping || (isPassing && !engine.run.atEnd)) return true;
     if (!this.#isKept)
       await this.#keep(() => engine.exchange([], { command: "save", args: { compressed: false } }));

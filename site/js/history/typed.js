@@ -2,6 +2,7 @@
 import { add, contentOf, newId, versionsOn } from "./versions.js";
 
 const [PAUSE_MS, LONG_PAUSE_MS] = [5000, 60_000]; // that end a spell: before a deletion, and before anything
+const MOST_COPIED = 200_000;
 const SWEEPING = 20; // characters deleted at once
 
 /** What this tab remembers through a reload. A frame may be denied even that. */
@@ -14,7 +15,10 @@ export const thisTab = (() => {
 })();
 
 /** @param {string} text */
-export const opening = (text) => `“${text.trim().slice(0, 200).replace(/\s+/g, " ").slice(0, 50)}”`;
+export function opening(text) {
+  const start = text.trim().slice(0, 200).replace(/\s+/g, " ");
+  return `“${start.slice(0, 50)}${start.length > 50 ? "…" : ""}”`;
+}
 
 /**
  * @param {string} before
@@ -37,9 +41,10 @@ export class Typed {
    * @param {string} shelf
    * @param {string} slot
    * @param {HTMLElement} box leaving it ends a spell
+   * @param {boolean} [isSlight] if it is too little to warn of losing
    */
-  constructor(shelf, slot, box) {
-    this.place = { shelf, slot };
+  constructor(shelf, slot, box, isSlight = false) {
+    this.place = { shelf, slot, isSlight };
     this.key = `untaught ${shelf} ${slot}`;
     box.addEventListener("focusout", () => {
       this.#spell = undefined;
@@ -57,7 +62,11 @@ export class Typed {
     const isBroken = isSweeping || pause > (lost ? PAUSE_MS : LONG_PAUSE_MS);
     this.#spell = { id: isBroken ? newId() : id, typed, at: Date.now() };
     this.#standAt(this.#spell.id);
-    add({ ...this.place, id: this.#spell.id, name, more }, text);
+    const [version, key] = [{ ...this.place, id: this.#spell.id, name, more }, `${this.key} unwritten`];
+    // Storage lags behind the keys, and a reload does not wait for it.
+    const copy = text.length < MOST_COPIED ? JSON.stringify([version, text]) : "";
+    thisTab[key] = copy;
+    add(version, text).then((isWritten) => isWritten && thisTab[key] === copy && delete thisTab[key]);
   }
 
   /** @param {{id: string}} version that the box has been given */
@@ -81,6 +90,9 @@ export class Typed {
 
   /** What this tab had in the box before a reload. A new tab takes the newest. */
   async standing() {
+    const key = `${this.key} unwritten`;
+    const [late, text] = this.#isOwn ? [] : JSON.parse(thisTab[key] || "[]");
+    if (late && (await add(late, text)) && !this.#isOwn) delete thisTab[key];
     const all = (await versionsOn([this.place.shelf])).filter(({ slot }) => slot === this.place.slot);
     thisTab[this.key] ??= all[0]?.id ?? "";
     const version = all.find(({ id }) => id === thisTab[this.key]);

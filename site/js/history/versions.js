@@ -12,6 +12,7 @@ const MOST_REPLAYABLE = 12; // runs that keep their weights, only to save a repl
  * @property {number} time
  * @property {string} name for the reader. One with none records only that a box was left empty.
  * @property {string} [slot] the box that it was typed in
+ * @property {boolean} [isSlight] too little to warn of losing
  * @property {string} [link] that replays it, if it is such a run
  * @property {string} [key] of its content, if that is not the usual one
  * @property {Data} [more] for whoever opens it
@@ -60,7 +61,8 @@ async function dropReplayableWeights(spared) {
  */
 export async function add(given, content) {
   const [version, { id, link }] = [{ ...given, time: Date.now() }, given];
-  const attempt = { version, content, hasFailed: unwritten.get(id)?.hasFailed, isSafe: link !== undefined };
+  const isSafe = link !== undefined || Boolean(given.isSlight);
+  const attempt = { version, content, hasFailed: unwritten.get(id)?.hasFailed, isSafe };
   unwritten.set(id, attempt);
   const write = async (/** @type {Data} */ what) =>
     unwritten.get(id) !== attempt ||

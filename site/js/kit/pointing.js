@@ -1,5 +1,6 @@
 // Several figures look at one position in one sequence. Choosing it in any of them moves them all.
 import { bars } from "../charts/bars.js";
+import { keepBox } from "../history/boxes.js";
 import { find, part, say } from "../shell/dom.js";
 import { formats } from "../shell/format.js";
 
@@ -78,10 +79,15 @@ export function wireTyping(figure, example = "") {
     submit();
   };
   input.oninput = () => report("");
+  const versions = keepBox(figure, input, submit);
+  versions?.standing().then((kept) => {
+    input.value ||= kept?.text ?? "";
+  });
   const another = part(form, "another");
   if (another) {
     another.onclick = () => {
       input.value = "";
+      versions?.setAside();
       figure.element.removeAttribute("data-refused");
       report("");
       engine.point({ text: "", draw: (engine.focus.draw ?? 0) + 1, position: undefined });

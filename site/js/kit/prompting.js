@@ -1,4 +1,5 @@
 // A figure's own prompt, and the heads that are off, which all the figures share.
+import { keepBox } from "../history/boxes.js";
 import { find, make, say, tell } from "../shell/dom.js";
 
 const TYPING_PAUSE_MS = 120;
@@ -46,6 +47,7 @@ export function wirePrompt(figure, { seesHeads = true } = {}) {
     clearTimeout(timer);
     timer = setTimeout(() => type(box.value), TYPING_PAUSE_MS);
   };
+  keepBox(figure, box, type);
   reset.onclick = () => type(own);
   find(notice, "button").onclick = () => switchOff([]);
   figure.onChange(() => {

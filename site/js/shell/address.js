@@ -21,6 +21,8 @@ export function followAddress(runs, onOptions) {
   let [writtenAt, timer, hasTravelled] = [0, 0, false];
   /** @type {{address: string, source: string} | undefined} a hosted run stays named so until it changes */
   let hosted;
+  /** @type {unknown} the replaced run that Back already leads to */
+  let stepped;
 
   /** @param {string} address */
   function hash(address) {
@@ -45,11 +47,11 @@ export function followAddress(runs, onOptions) {
     writtenAt = performance.now();
     try {
       // So that Back undoes the replacing of a run. A frame's Back is its host's.
-      const isReplaced = left && left.token !== engine.token && left.token === history.state?.token;
+      const isReplaced = left && left.token !== engine.token && left !== stepped;
       const [page, isStep] = [location.href.split("#")[0], isReplaced && parent === window && !hasTravelled];
       if (left && isStep) history.replaceState(history.state, "", `${page}#${hash(left.address)}`);
       history[isStep ? "pushState" : "replaceState"]({ token: engine.token }, "", `${page}${target}`);
-      hasTravelled = false;
+      [hasTravelled, stepped] = [false, isReplaced ? left : stepped];
     } catch {
       timer = setTimeout(write, 4 * WHILE_TRAINING_MS);
     }

@@ -155,8 +155,8 @@ export class Runs {
 
   /** The run that was replaced by the one on show, until that one is finished. */
   get before() {
-    const [{ left }, { run, token }] = [this.versions, this.engine];
-    return left && left.token !== token && !run.atEnd ? left.address : undefined;
+    const [{ left, address }, { run, token }] = [this.versions, this.engine];
+    return left && left.token !== token && left.address !== address && !run.atEnd ? left.address : undefined;
   }
 
   /** @param {string} address */

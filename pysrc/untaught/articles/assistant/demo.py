@@ -49,7 +49,8 @@ def modest_answers(rng: np.random.Generator) -> list[str]:
 def is_true(words: Sequence[str]) -> tuple[str, bool | None] | None:
     person, reply = asked_about(words)
     if not person:
-        return None
+        return "We cannot check that against our list of people.", None
+    reply = reply[1:] if reply[:1] == ["?"] else reply  # later stages end whatever is typed with one
     read = "" if person in KNOWN else ", which the model never read"
     return f"The truth is {person.town}{read}.", {"right": True, "wrong": False}.get(person.outcome(reply))
 

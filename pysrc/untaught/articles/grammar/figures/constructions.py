@@ -36,5 +36,5 @@ def view(moment: Moment) -> Work[Payload]:
         verdict = f"This model scores {percent(worst['accuracy'])} on every shape."
     else:
         what = f"“{worst['name']}”" if ties == 1 else f"{ties} of the shapes"
-        verdict = f"This model does worst on {what}: {percent(worst['accuracy'])}."
+        verdict = f"This model’s lowest score, on {what}, is {percent(worst['accuracy'])}."
     return Payload(shapes=shapes, verdict=verdict)
