@@ -8,9 +8,11 @@ import numpy as np
 
 import untaught
 from tests.bench.stage import AS_MODULE, HERE, Figure, call, median_ratio
+from untaught import folders
 from untaught.nn import ops
 from untaught.nn.model import to_matrix
 from untaught.publish import weights
+from untaught.publish.articles import read_article
 from untaught.publish.assets import Assets, bundle
 from untaught.publish.downloads import node_modules
 from untaught.publish.tools import cached
@@ -69,7 +71,8 @@ def _serve(stage, model):
 
 
 def _look(page, figure, **args):
-    return call(page, "lookAtModel", {"figure": f"gpt2/{figure}", "args": args})
+    address, _ = read_article("gpt2", folders.place("gpt2") / "page.md").figure_file(figure, ".py")
+    return call(page, "lookAtModel", {"figure": address, "args": args})
 
 
 def _rival(page, name, task):
