@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import untaught
-from support.panel import Panel, same_weights
+from support.panel import IS_SAFE, Panel, same_weights
 
 RELEASED = Path(__file__).parents[1] / "fixtures/released/2"
 SMALL = "workshop/#steps=150&width=16&layers=1"
@@ -61,7 +61,6 @@ PUT = """(entries) => new Promise((done) => {
     transaction.oncomplete = done;
   };
 })"""
-IS_SAFE = "() => dispatchEvent(new Event('beforeunload', { cancelable: true }))"
 
 
 def choose(panel, text):

@@ -137,6 +137,7 @@ def test_typed_work_survives_a_reload_and_an_example(visit):
     expect(panel.until("ready").part("pasted")).to_have_value("my own words")
     expect(panel.press("Your game").root.get_by_label("Players")).to_have_value("Ada, Bo, Dee, Eli, Flo")
 
+    panel.page.once("dialog", lambda question: question.accept())
     panel.page.locator("[data-forget]").click()
     expect(panel.page.locator("[data-forget]")).to_have_text("Forgotten.")
     panel.page.goto("about:blank")

@@ -11,6 +11,7 @@ from .waiting import PATIENCE_MS, wait_until
 
 MOST_DOWNLOADS_A_SECOND = 9  # Chromium silently drops a page's eleventh
 expect.set_options(timeout=60_000)
+IS_SAFE = "() => dispatchEvent(new Event('beforeunload', { cancelable: true }))"
 _IS_SHOWN_AS = "(element, selector) => element.matches(selector) && element.checkVisibility()"
 _BRING_INTO_VIEW = """async (figure) => {
   figure.closest("details")?.setAttribute("open", "");
@@ -82,7 +83,8 @@ class Panel:
     def open(self, run, name="run.npz"):
         """For a test that needs a trained run, and is not about training it."""
         self.part("run-file").set_input_files({"name": name, "mimeType": "", "buffer": run.to_bytes(False)})
-        return self.shows("examples", run.step * run.curriculum.batch_size)
+        self.shows("examples", run.step * run.curriculum.batch_size).page.wait_for_function(IS_SAFE)
+        return self
 
     def readout(self, name):
         return self.root.locator(f'[data-metric="{name}"]')

@@ -54,10 +54,10 @@ export function upgrade(store) {
   });
   move("workshop drafts", (kept) => {
     for (const { kind: slot, text, editing, base, isAside } of draftsIn(kept)) {
-      if (isAside) add({ shelf: "workshop", slot, name: "" });
+      if (isAside) add({ shelf: "drafts", slot, name: "" });
       const name = opening(slot === "game" ? JSON.parse(text).players.join(", ") : text);
       add(
-        { shelf: "workshop", slot, name, more: { editing, base: base === OF_THE_DEFAULT_WORLD ? "" : base } },
+        { shelf: "drafts", slot, name, more: { editing, base: base === OF_THE_DEFAULT_WORLD ? "" : base } },
         text,
       );
     }

@@ -49,7 +49,7 @@ export class View {
     /** @type {string[]} settings that it is about, so that no run with others may stand in */
     this.uses = placing.options?.uses ?? [];
     /** Rewinding does not move a figure from it. */
-    this.namedStep = isOfAnyMoment ? undefined : placing.at;
+    this.namedStep = isOfAnyMoment || placing.edits !== undefined ? undefined : placing.at;
     this.answer = placing.shipped;
   }
 

@@ -10,7 +10,7 @@ import { showPicker, tokenRow } from "./picker.js";
 const TYPING_PAUSE_MS = 350;
 const TOO_LONG = "Your data is in use, but too long to edit here.";
 
-const SHELF = "workshop";
+const SHELF = "drafts";
 const TAB = "untaught workshop tab";
 const OPENED = "untaught workshop opened"; // the draft last taken from History, and the data that it was put over
 
