@@ -58,7 +58,9 @@ def place(specimen: Specimen, prompt: Prompt) -> Place:
 
 def contenders(specimen: Specimen, prompt: Prompt, probs: Array, count: int) -> list[int]:
     """The likeliest tokens, likeliest first, and always those that the world watches."""
-    ranked: list[int] = np.argsort(-probs, kind="stable")[:count].tolist()
+    last = min(count, len(probs)) - 1
+    few = np.flatnonzero(~(probs < -np.partition(-probs, last)[last]))  # sorting a large vocabulary is slow
+    ranked: list[int] = few[np.argsort(-probs[few], kind="stable")][:count].tolist()
     chosen = list(dict.fromkeys([ranked[0], *specimen.watched(prompt), *ranked]))[:count]
     return sorted(chosen, key=lambda token: -probs[token])
 
