@@ -129,12 +129,8 @@ export class RunVersions {
     if (subject === this.#watched) return;
     this.#watched = subject;
     clearTimeout(this.#timer);
-    const wait =
-      isUrgent || (run.atEnd && !playing)
-        ? 0
-        : playing
-          ? Math.max(this.#restUntil - performance.now(), REST_MS)
-          : REST_MS;
+    const rest = Math.max(playing ? this.#restUntil - performance.now() : 0, REST_MS);
+    const wait = isUrgent || (run.atEnd && !playing) ? 0 : rest;
     const save = () => this.engine.send("save", { compressed: false }, "keep");
     if (subject) this.#timer = setTimeout(() => this.#keep(save), wait);
   }
@@ -146,7 +142,7 @@ export class RunVersions {
     const needsFile = link === null || !(engine.playing || replayTo || fault);
     const content = needsFile ? (await save()).result : undefined;
     const { run, token, page } = engine;
-    if ((needsFile && !content) || !this.#isWorthKeeping) return false;
+    if ((needsFile && !content) || !this.#isWorthKeeping) return;
     const id = this.#carriesOn && this.#last ? this.#last.id : newId();
     [this.#last, this.#watched] = [{ id, run, token, isClosed: false, hasFile: needsFile }, ""];
     const now = performance.now();
@@ -154,7 +150,6 @@ export class RunVersions {
     const version = { id, shelf: this.shelf, name: nameOf(page, run), link: run.link ?? undefined };
     this.writing = add({ ...version, more: { name: run.isFromFile ? run.name : "" } }, content);
     engine.update();
-    return true;
   }
 
   /**
